@@ -1,0 +1,32 @@
+// Intl would do this, but loading its data costs more than a small model's whole analysis.
+
+/** With commas between thousands, whatever the locale. */
+export function formatCount(count: number): string {
+  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+/** To `digits` significant digits, but never rounding away the units of a whole number. */
+export function formatNumber(value: number, digits = 3): string {
+  const size = Math.abs(value);
+  if (size !== 0 && (size < 1e-4 || size >= 1e9)) return value.toExponential(digits - 1).replace('e+', 'e');
+  return size >= 10 ** digits - 0.5 ? formatCount(value) : String(Number(value.toPrecision(digits)));
+}
+
+export function formatRatio(ratio: number): string {
+  return `${formatNumber(ratio, ratio > 0.95 && ratio < 1.5 ? 3 : 2)}×`;
+}
+
+export function formatPercent(share: number): string {
+  return `${formatNumber(100 * share, 2)}%`;
+}
+
+/** "1 row", "2,000 rows". */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : plural}`;
+}
+
+/** "a, b and c"; past `most` items, "a, b and 7 more". */
+export function listed(items: readonly string[], most = 5): string {
+  const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown[shown.length - 1]}`;
+}

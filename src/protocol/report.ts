@@ -1,0 +1,149 @@
+import type { Place } from '../text/location';
+import type {
+  Amplification,
+  BasisType,
+  Change,
+  Coefficient,
+  Comparison,
+  ExposedRow,
+  FamilyName,
+  Figures,
+} from './model';
+import type { RuleName, Severity } from './rule';
+
+export type { Place, Position, Range } from '../text/location';
+
+/** Every string in a report is plain text that may hold the user's own; hosts escape it for their medium. */
+export interface Finding {
+  /** Names the finding among those of its file across edits: it holds no figure and no line number. */
+  id: string;
+  rule: RuleName;
+  severity: Severity;
+  message: string;
+  place: Place;
+  /** Further sentences, for the hover. */
+  details: string[];
+  related: { place: Place; message: string }[];
+  /** The id of the model that it is about. */
+  model?: string;
+  comparison?: string;
+  /** It awaits confirmation, and is shown as information until then. */
+  pending?: boolean;
+  /** The titles of the fixes that the rule proposes. Only `Engine.fixes` tells which can be made. */
+  proposals: string[];
+}
+
+export interface TableReport {
+  uri: string;
+  role: 'train' | 'test';
+  sha256: string;
+  rows: number;
+  dropped: { reason: DropReason; count: number; columns: string[] }[];
+}
+
+export type DropReason = 'missing' | 'zero-weight' | 'decided-level' | 'unseen-level';
+
+export interface FeatureReport {
+  name: string;
+  place: Place;
+  /** `reach` is how far the attacker may move the column alone, in its own units: ε·ρ·D. 0 if immutable. */
+  columns: { name: string; type: 'numeric' | 'categorical'; reach: number }[];
+}
+
+export interface BasisReport {
+  type: BasisType;
+  /** Such as "polynomial of degree 4". */
+  label: string;
+  place: Place;
+  degree?: number;
+}
+
+export interface ModelReport extends Figures {
+  /** The file's URI, `#`, and the model's place in fitting order from 0. */
+  id: string;
+  uri: string;
+  /** The file's name, and for a script the line of the fit. */
+  name: string;
+  source: 'config' | 'python';
+  /** The `robustlint` key of a config, or the fit of a script. */
+  place: Place;
+  family: FamilyName;
+  ridge: number;
+  /** Such as "rbf"; `landmarks` is set where they stand in for the rows. */
+  kernel?: { type: string; landmarks?: number; place: Place };
+  smoothing?: { sigma: number; draws: number; place: Place };
+  target: string;
+  positive?: string;
+  classes?: string[];
+  /** An infinite norm or order is written "inf", since JSON has no infinity. */
+  attack: {
+    norm: number | 'inf';
+    epsilon: number;
+    budget: 'relative' | 'absolute';
+    scale: 'standard' | 'raw';
+    wasserstein: number | 'inf';
+  };
+  seed: number;
+  rows: number;
+  tables: TableReport[];
+  features: FeatureReport[];
+  basis: BasisReport[];
+  /** How the model was understood, and what was assumed, one sentence each. */
+  notes: string[];
+  /** The verdict on the whole model, in one sentence. */
+  summary: string;
+  /** The gravest of its findings. */
+  severity?: Severity;
+  /** Whether adversarial training covers this family and attack. */
+  retrainable: boolean;
+  comparisons: Comparison[];
+  coefficients: Coefficient[];
+  amplification?: Amplification;
+  exposedRows: ExposedRow[];
+}
+
+/** The result of linting one model config, data config, script or notebook. */
+export interface FileReport {
+  uri: string;
+  /** False for a file that is not ours: no `robustlint` key, no supported import, or excluded. */
+  recognised: boolean;
+  models: ModelReport[];
+  /** They may lie in other files, such as a data config or the target of a `$ref`. */
+  findings: Finding[];
+  /** Every URI that was asked for, absent ones too: the watch list. */
+  dependencies: string[];
+}
+
+export interface LintOptions {
+  verify: 'none' | 'warnings' | 'all';
+  /** Absent means every rule. */
+  select?: RuleName[];
+  ignore?: RuleName[];
+  epsilon?: number;
+  requireAnalysis?: boolean;
+  /** The user named this file, so a file that is not ours is an error. */
+  named?: boolean;
+  /** Also compute what only the dashboard shows, whatever the rules need. */
+  dashboard?: boolean;
+}
+
+/** Edits to one document: a file, or one cell of a notebook. They hold only while its text is `before`. */
+export interface DocumentEdit {
+  uri: string;
+  cell?: number;
+  before: string;
+  edits: { start: number; end: number; text: string }[];
+}
+
+export interface Fix {
+  title: string;
+  kind: 'simplify' | 'immutable' | 'ignore' | 'write-config';
+  documents: DocumentEdit[];
+  /** A new file to write. */
+  create?: { uri: string; text: string };
+}
+
+/** A changed model beside the current one. */
+export type WhatIf =
+  | { changes: Change[]; figures: Figures; rows: number; attackedLoss: number; fix?: Fix }
+  | { changes: Change[]; error: string };

@@ -1,0 +1,30 @@
+export const RULE_NAMES = [
+  'feature-sensitivity',
+  'basis-sensitivity',
+  'feature-count',
+  'smoothing-sensitivity',
+  'missing-basis',
+  'ill-conditioned',
+  'dominant-rows',
+  'sensitivity-budget',
+  'aliased-term',
+  'dropped-rows',
+  'ill-posed',
+  'not-analysed',
+  'unused-ignore',
+  'config',
+  'data',
+] as const;
+export type RuleName = (typeof RULE_NAMES)[number];
+
+/** From mildest to gravest. */
+export const SEVERITIES = ['hint', 'information', 'warning', 'error'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export interface RuleSetting {
+  /** Replaces the rule's highest severity. */
+  severity?: Severity | 'off';
+  /** For `sensitivity-budget`: the largest share of the held-out loss that sensitivity may reach. */
+  max?: number;
+}
+export type RuleSettings = Partial<Record<RuleName, RuleSetting>>;

@@ -1,0 +1,60 @@
+import type { Change } from '../protocol/model';
+import type { RuleName, RuleSettings, Severity } from '../protocol/rule';
+import type { TableRequest, TableResult } from '../table/table';
+import type { TextEdit } from '../text/edit';
+import type { Location, Place } from '../text/location';
+import type { ModelSpec } from './spec';
+
+export type TextResult = { text: string } | { fault: string; absent?: boolean };
+
+/** All that a reader may know of the world. Files are named by URI, and no call throws for a bad file. */
+export interface Sources {
+  /** The unsaved buffer if there is one, without a byte order mark. A file above `limit` bytes is refused unread. */
+  text(uri: string, limit: number): Promise<TextResult>;
+  table(uri: string, request: TableRequest): Promise<TableResult>;
+  /** The URI of a path as the user wrote it: absolute, or relative to the folder that holds the file `from`. */
+  resolve(from: string, path: string): string;
+  /** The URI, ending in a slash, of the workspace folder or the current folder that holds this file. */
+  root(uri: string): string;
+}
+
+/** Something that a reader has to say without fitting anything. */
+export interface Problem {
+  rule: Extract<RuleName, 'config' | 'data' | 'ill-posed' | 'not-analysed' | 'ill-conditioned'>;
+  /** Absent means the rule's own. */
+  severity?: Severity;
+  message: string;
+  location: Location;
+  related?: { place: Place; message: string }[];
+  /** For `not-analysed`: a model config that holds what was understood. */
+  draft?: { uri: string; text: string };
+}
+
+/** A `robustlint-ignore` comment. */
+export interface IgnoreComment {
+  /** As written, so perhaps misspelt. */
+  rules: string[];
+  location: Location;
+  /** The line that it silences, from 1: its own, or the next if it stands alone. */
+  line: number;
+}
+
+export interface ReadModel {
+  spec: ModelSpec;
+  /** The edits that make the text describe the changed model, keeping comments and layout; undefined to decline. */
+  edits(change: Change): TextEdit[] | undefined;
+  /** Set where a library's iterative solver or cut-off may stop short of the exact optimum; says which, in a clause. */
+  solver?: { kind: 'iterative' | 'cut-off'; description: string };
+}
+
+/** What one file says. */
+export interface Reading {
+  /** False for a file that is not ours. */
+  recognised: boolean;
+  /** In fitting order. The models of a sweep share `spec.places.model`. */
+  models: ReadModel[];
+  problems: Problem[];
+  /** From every file that was read as text. */
+  ignores: IgnoreComment[];
+  rules: RuleSettings;
+}

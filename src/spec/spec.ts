@@ -1,0 +1,150 @@
+import type { BasisType, FamilyName } from '../protocol/model';
+import type { TableReport } from '../protocol/report';
+import type { Location } from '../text/location';
+import type { Step, StepId } from './step';
+
+/** A model as plain data: raw inputs on chosen rows, the steps from them to terms, and where the user wrote each. */
+export interface ModelSpec {
+  family: FamilyName;
+  /** λ in Σ wᵢℓᵢ + ½λ‖θ‖², where the weights sum to 1. */
+  ridge: number;
+  /** For huber. */
+  delta?: number;
+  kernel?: Kernel;
+  smoothing?: { sigma: number; draws: number };
+  attack: Attack;
+  target: Target;
+  inputs: Input[];
+  train: Rows;
+  test?: Rows;
+  steps: Step[];
+  /** In order, with the dormant ones that a simpler model would use instead. */
+  terms: Term[];
+  features: Feature[];
+  basis: BasisEntry[];
+  /** What a degree-2 basis would multiply. Absent where one cannot be added. */
+  expandable?: Factor[];
+  places: Places;
+  /** How the model was understood, and what was assumed, one sentence each. */
+  notes: string[];
+}
+
+export interface Attack {
+  /** p, from 1 to Infinity. */
+  norm: number;
+  epsilon: number;
+  budget: 'relative' | 'absolute';
+  scale: 'standard' | 'raw';
+  /** The order, from 1 to Infinity. */
+  wasserstein: number;
+}
+
+export const DEFAULT_ATTACK: Attack = {
+  norm: 2,
+  epsilon: 0.05,
+  budget: 'relative',
+  scale: 'standard',
+  wasserstein: Infinity,
+};
+
+/** A kernel model's z is its terms, less the intercept term, whose presence says that ȳ is added. */
+export interface Kernel {
+  type: 'rbf' | 'polynomial' | 'ntk';
+  /** Absent means 1 / (length of z), for each model compared. */
+  gamma?: number;
+  degree: number;
+  coef0: number;
+  centers: 'fixed' | 'moving';
+  penalty: 'rkhs' | 'coefficients';
+  landmarks: number;
+}
+
+export interface Target {
+  name: string;
+  /** For logistic, the classes coded 0 and 1; for multinomial, those coded 0 to K − 1. */
+  classes?: string[];
+}
+
+/** A raw column of the table, or an immutable one that a script computed from some. */
+export interface Input {
+  name: string;
+  /** Set for a categorical input, whose values are indices into it. */
+  levels?: string[];
+  mutable: boolean;
+  /** The column's own unit of attack, in place of its sd or 1. */
+  scale?: number;
+}
+
+/** The rows that a model uses, in arrays of `count` made by `sharedFloats`. Nobody changes them. */
+export interface Rows {
+  count: number;
+  /** One for each of `ModelSpec.inputs`. NaN only where an `impute` step fills it. */
+  inputs: Float64Array[];
+  target: Float64Array;
+  /** Above 0, at any scale. */
+  weight?: Float64Array;
+  offset?: Float64Array;
+  /** Each row's line in the table. */
+  lines: Uint32Array;
+  table: Pick<TableReport, 'uri' | 'sha256' | 'dropped'>;
+}
+
+export interface Term {
+  step: StepId;
+  name: string;
+  /** The unpenalised intercept. */
+  intercept?: boolean;
+  /** The term goes when any of these basis entries goes, or falls below that degree. */
+  addedBy?: { entry: number; degree?: number }[];
+  /** The term is dormant until all of these entries have gone, as a column is while a spline stands in for it. */
+  replacedBy?: number[];
+}
+
+/** Dropping a feature drops every term that depends on one of its inputs. */
+export interface Feature {
+  name: string;
+  inputs: number[];
+  location: Location;
+}
+
+export interface Factor {
+  step: StepId;
+  name: string;
+}
+
+export interface BasisEntry {
+  type: BasisType;
+  /** The columns that it acts on, for messages. */
+  columns: string[];
+  location: Location;
+  degree?: number;
+  degreeLocation?: Location;
+  /** How a polynomial grows to a higher degree. Absent where it cannot. */
+  growth?: { factors: Factor[]; interactionOnly: boolean; standardize: boolean };
+}
+
+/** Where findings sit. One that is absent falls back to `model`. */
+export interface Places {
+  /** The `robustlint` key of a config, or the fit of a script. */
+  model: Location;
+  features?: Location;
+  /** The training table's path. */
+  path?: Location;
+  testPath?: Location;
+  target?: Location;
+  attack?: Location;
+  /** The family, or a script's estimator. */
+  estimator?: Location;
+  kernel?: Location;
+  smoothing?: Location;
+  delta?: Location;
+}
+
+/** Terms times classes. */
+export const TERM_LIMIT = 5000;
+/** Used cells of a table. */
+export const CELL_LIMIT = 200_000_000;
+
+export function activeTerms(spec: Pick<ModelSpec, 'terms'>): Term[] {
+  return spec.terms.filter((term) => !term.replacedBy?.length);
+}

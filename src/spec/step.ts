@@ -1,0 +1,69 @@
+/** An index into `ModelSpec.steps`. A step refers only to earlier ones. */
+export type StepId = number;
+
+/** One number for each row, from the raw inputs or from earlier steps. Statistics are frozen in as constants. */
+export type Step =
+  | { kind: 'input'; input: number }
+  | { kind: 'constant'; value: number }
+  /** 1 where a categorical input holds this level's code, else 0. */
+  | { kind: 'indicator'; input: number; level: number }
+  /** (x − shift) / unit */
+  | { kind: 'affine'; of: StepId; shift: number; unit: number }
+  /** (x − mean) / sd over the training rows; the statistics are found when the model is fitted. */
+  | { kind: 'standardize'; of: StepId }
+  | { kind: 'sum' | 'difference' | 'product' | 'quotient'; left: StepId; right: StepId }
+  | { kind: 'power'; of: StepId; exponent: number }
+  | { kind: 'log' | 'exp' | 'abs'; of: StepId }
+  /** `value` where x is missing. Such a cell does not move under attack. */
+  | { kind: 'impute'; of: StepId; value: number }
+  /**
+   * The B-spline of this degree that starts at `knots[index]`. `knots` is the whole rising vector, repeats allowed,
+   * so the range is knots[degree] to knots[length − 1 − degree]; `outside` says how it continues beyond.
+   */
+  | { kind: 'spline'; of: StepId; knots: number[]; degree: number; index: number; outside: 'linear' | 'constant' };
+
+export function operandsOf(step: Step): StepId[] {
+  if ('of' in step) return [step.of];
+  return 'left' in step ? [step.left, step.right] : [];
+}
+
+/** The same step on other operands. */
+export function withOperands(step: Step, replace: (operand: StepId) => StepId): Step {
+  if ('of' in step) return { ...step, of: replace(step.of) };
+  return 'left' in step ? { ...step, left: replace(step.left), right: replace(step.right) } : step;
+}
+
+/** Collects steps, and gives equal steps one id, so that models that share work can be fitted together. */
+export class StepGraph {
+  readonly steps: Step[] = [];
+  private readonly ids = new Map<string, StepId>();
+
+  /** `steps` keep their ids. */
+  constructor(steps: readonly Step[] = []) {
+    for (const step of steps) this.ids.set(keyOf(step), this.steps.push(step) - 1);
+  }
+
+  add(step: Step): StepId {
+    const key = keyOf(step);
+    const id = this.ids.get(key) ?? this.steps.push(step) - 1;
+    this.ids.set(key, id);
+    return id;
+  }
+
+  product(factors: readonly StepId[]): StepId {
+    return factors.reduce((left, right) => this.add({ kind: 'product', left, right }));
+  }
+}
+
+function keyOf(step: Step): string {
+  return JSON.stringify(step, Object.keys(step).sort());
+}
+
+/** For each step, the inputs that it depends on. */
+export function inputsOfSteps(steps: readonly Step[]): ReadonlySet<number>[] {
+  const inputs: ReadonlySet<number>[] = [];
+  for (const step of steps) {
+    inputs.push(new Set('input' in step ? [step.input] : operandsOf(step).flatMap((operand) => [...inputs[operand]])));
+  }
+  return inputs;
+}
