@@ -1,0 +1,91 @@
+import type { BudgetPoint, Change, Complexity } from './model';
+import type { FileReport, Fix, Place, WhatIf } from './report';
+
+/** What starts an analysis, besides a command. */
+export type Trigger = 'onType' | 'onSave' | 'manual';
+
+export interface WorkerSettings {
+  /** The workspace's folders, as URIs. */
+  roots: string[];
+  /** Read nothing outside the roots. */
+  confined: boolean;
+  trigger: Trigger;
+  /** Whether warnings are confirmed by retraining without being asked. */
+  confirm: boolean;
+}
+
+/** A file that is being analysed, or waits its turn. */
+export interface Activity {
+  uri: string;
+  stage: 'waiting' | 'analysing' | 'confirming';
+  /** What is being done now. Plain text that may hold the user's own. */
+  detail?: string;
+}
+
+/** What the editor may ask of the worker. `model` is a model's id, and `offset` counts within the file's text. */
+export interface Requests {
+  fixes: { params: { uri: string; finding: string }; result: Fix[] };
+  fixAll: { params: { uri: string }; result: Fix | undefined };
+  whatIf: { params: { model: string; changes: Change[] }; result: WhatIf };
+  complexity: { params: { model: string }; result: Complexity };
+  measureBudget: { params: { model: string; epsilons: number[] }; result: BudgetPoint[] };
+  /** The offline page for these files, or for every file that is analysed, with their warnings confirmed. */
+  reportPage: { params: { uris?: string[]; version: string }; result: string };
+  explain: { params: { rule: string }; result: string };
+  columns: { params: { table: string }; result: string[] };
+  draft: { params: { table: string; target: string }; result: { uri: string; text: string } };
+  complete: { params: { uri: string; offset: number }; result: Completion[] };
+  hover: { params: { uri: string; offset: number }; result: KeyHelp | undefined };
+  definition: { params: { uri: string; offset: number }; result: Place | undefined };
+}
+
+export type Method = keyof Requests;
+export type Params<M extends Method> = Requests[M]['params'];
+export type Result<M extends Method> = Requests[M]['result'];
+
+export interface Completion {
+  label: string;
+  kind: 'key' | 'value' | 'column';
+  /** Replaces the text from `start` to `end`. */
+  text: string;
+  start: number;
+  end: number;
+  detail?: string;
+}
+
+export interface KeyHelp {
+  text: string;
+  start: number;
+  end: number;
+}
+
+export type ToWorker =
+  | { kind: 'settings'; settings: WorkerSettings }
+  /** The unsaved text of a file; absent once the disk holds it again. Each one makes a new revision. */
+  | { kind: 'buffer'; uri: string; text?: string; revision: number }
+  /** Keep these files analysed. `now` analyses them whatever the trigger, and `verify` retrains every comparison. */
+  | { kind: 'track'; uris: string[]; now?: boolean; verify?: boolean }
+  /** Keep this file, but do not analyse it until it or a dependency changes. */
+  | { kind: 'hold'; uri: string; dependencies: string[] }
+  | { kind: 'forget'; uris: string[] }
+  /** The file in the active editor, which goes first. */
+  | { kind: 'focus'; uri?: string }
+  | { kind: 'cancel-analyses' }
+  | { kind: 'request'; id: number; method: Method; params: Params<Method> }
+  | { kind: 'cancel-request'; id: number }
+  | { kind: 'ping' };
+
+export type FromWorker =
+  /** It holds for the buffers as they were at `revision`. */
+  | { kind: 'report'; report: FileReport; revision: number }
+  /** Something that these files' reports rest on has changed. */
+  | { kind: 'outdated'; uris: string[] }
+  | { kind: 'activities'; activities: Activity[] }
+  /** Whose turn it is, and what it has read: who is to blame if the worker dies now. */
+  | { kind: 'running'; uri?: string; dependencies: string[] }
+  /** The analysis of a file threw, which is a bug of ours. */
+  | { kind: 'failed'; uri: string; dependencies: string[]; message: string }
+  | { kind: 'response'; id: number; result?: unknown; error?: string }
+  | { kind: 'log'; level: 'debug' | 'info' | 'error'; message: string }
+  /** Sent only while the worker is idle or getting on with its jobs. */
+  | { kind: 'pong'; memory: number };
