@@ -1,0 +1,69 @@
+import type { BudgetPoint, Change, Complexity, Figures } from './model';
+import type { Finding, ModelReport, Place } from './report';
+import type { Severity } from './rule';
+
+/** What the dashboard shows at one time: a model, or a file whose model could not be analysed. */
+export interface Subject {
+  /** The model's id, or else the file's URI. */
+  id: string;
+  uri: string;
+  model?: ModelReport;
+  /** Gravest first. */
+  findings: Finding[];
+}
+
+/** A subject with the names of its files as the reader knows them, by URI. */
+export interface NamedSubject extends Subject {
+  name: string;
+  paths: [uri: string, path: string][];
+}
+
+/** One line of the list of models. */
+export interface Listing {
+  id: string;
+  name: string;
+  severity?: Severity;
+  summary: string;
+}
+
+/** The state of a computation that runs only when the dashboard asks for it. */
+export type Answer<T> =
+  { status: 'idle' } | { status: 'working' } | { status: 'failed'; message: string } | { status: 'done'; value: T };
+
+/** A changed model. `applicable` tells whether the changes can be written to the file. */
+export interface Trial {
+  changes: Change[];
+  figures: Figures;
+  rows: number;
+  attackedLoss: number;
+  applicable: boolean;
+}
+
+/** The host sends nothing before `ready`. Answers are always about the latest `subject`. */
+export type ToDashboard =
+  | { kind: 'listings'; listings: Listing[] }
+  | { kind: 'subject'; subject?: NamedSubject }
+  | { kind: 'activity'; working: boolean }
+  | { kind: 'complexity'; answer: Answer<Complexity> }
+  | { kind: 'budget'; answer: Answer<BudgetPoint[]> }
+  | { kind: 'trial'; answer: Answer<Trial> };
+
+export type FromDashboard =
+  | { kind: 'ready' }
+  | { kind: 'select'; id: string }
+  | { kind: 'reveal'; place: Place }
+  | { kind: 'fix'; finding: string; title: string }
+  | { kind: 'explore' }
+  | { kind: 'retrain'; epsilons: number[] }
+  | { kind: 'try'; changes: Change[] }
+  | { kind: 'apply-trial' }
+  | { kind: 'cancel' }
+  | { kind: 'run'; action: 'create-model' | 'open-example' | 'analyse-workspace' };
+
+/** What a report page embeds, as JSON in the element of id `REPORT_DATA_ID`. */
+export interface ReportData {
+  version: string;
+  subjects: (NamedSubject & { complexity?: Complexity; budget?: BudgetPoint[] })[];
+}
+
+export const REPORT_DATA_ID = 'report-data';

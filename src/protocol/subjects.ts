@@ -1,0 +1,62 @@
+import type { Listing, NamedSubject, Subject } from './dashboard';
+import type { FileReport, Finding } from './report';
+import { SEVERITIES, type Severity } from './rule';
+
+function rank(severity: Severity | undefined): number {
+  return severity ? SEVERITIES.indexOf(severity) : -1;
+}
+
+function gravest({ findings }: Subject): Severity | undefined {
+  return findings.at(0)?.severity;
+}
+
+/** The share of the held-out loss that the attack adds, which unlike a loss compares across models. */
+function fragility({ model }: Subject): number {
+  return model ? model.exposure / model.heldOutLoss : 0;
+}
+
+function stopsAnalysis({ severity, rule }: Finding): boolean {
+  return severity === 'error' || rule === 'not-analysed';
+}
+
+function subjectsOfFile({ uri, models, findings }: FileReport): Subject[] {
+  const sorted = findings.toSorted((a, b) => rank(b.severity) - rank(a.severity));
+  const unowned = sorted.filter((finding) => !models.some(({ id }) => id === finding.model));
+  const obstacles = unowned.filter(stopsAnalysis);
+  const concerns = (id: string, finding: Finding) =>
+    finding.model === id || (unowned.includes(finding) && !stopsAnalysis(finding));
+  return [
+    ...models.map((model) => ({ id: model.id, uri, model, findings: sorted.filter((f) => concerns(model.id, f)) })),
+    ...(obstacles.length > 0 ? [{ id: uri, uri, findings: obstacles }] : []),
+  ];
+}
+
+/** Worst first: by the gravest finding, then by what the attack costs. */
+export function subjectsOf(reports: readonly FileReport[]): Subject[] {
+  return reports
+    .flatMap(subjectsOfFile)
+    .sort((a, b) => rank(gravest(b)) - rank(gravest(a)) || fragility(b) - fragility(a) || (a.id < b.id ? -1 : 1));
+}
+
+/** Every file that a subject names. */
+function urisOf({ uri, model, findings }: Subject): string[] {
+  const parts = model ? [model, model.kernel, model.smoothing, ...model.features, ...model.basis] : [];
+  const places = [...parts, ...findings, ...findings.flatMap(({ related }) => related)];
+  const tables = model?.tables ?? [];
+  return [...new Set([uri, ...tables.map((table) => table.uri), ...places.flatMap((part) => part?.place.uri ?? [])])];
+}
+
+export function named(subject: Subject, displayPath: (uri: string) => string): NamedSubject {
+  const path = displayPath(subject.uri);
+  const folder = path.slice(0, path.lastIndexOf('/') + 1);
+  return {
+    ...subject,
+    name: subject.model ? folder + subject.model.name : path,
+    paths: urisOf(subject).map((uri) => [uri, displayPath(uri)]),
+  };
+}
+
+export function listingOf(subject: NamedSubject): Listing {
+  const { id, name, model, findings } = subject;
+  return { id, name, severity: gravest(subject), summary: model?.summary ?? findings[0].message };
+}
