@@ -1,0 +1,34 @@
+export function lineStart(text: string, offset: number): number {
+  while (offset > 0 && !'\r\n'.includes(text[offset - 1])) offset--;
+  return offset;
+}
+
+export function lineEnd(text: string, offset: number): number {
+  while (offset < text.length && !'\r\n'.includes(text[offset])) offset++;
+  return offset;
+}
+
+/** Whether only blanks come before this offset on its line. */
+export function startsLine(text: string, offset: number): boolean {
+  const before = skipBlanksBack(text, offset);
+  return before === 0 || '\r\n'.includes(text[before - 1]);
+}
+
+export function skipBlanks(text: string, offset: number): number {
+  while (offset < text.length && ' \t'.includes(text[offset])) offset++;
+  return offset;
+}
+
+export function skipBlanksBack(text: string, offset: number): number {
+  while (offset > 0 && ' \t'.includes(text[offset - 1])) offset--;
+  return offset;
+}
+
+/** Blanks that reach the column of this offset. */
+export function indentTo(text: string, offset: number): string {
+  return text.slice(lineStart(text, offset), offset).replace(/\S/g, ' ');
+}
+
+export function newlineOf(text: string): string {
+  return /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+}

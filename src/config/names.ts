@@ -1,0 +1,22 @@
+export const CONFIG_GLOB = '**/*.{model,data}.{yaml,yml,json,toml}';
+
+export function isModelConfig(uri: string): boolean {
+  return /\.model\.(ya?ml|json|toml)$/i.test(uri);
+}
+
+export function isDataConfig(uri: string): boolean {
+  return /\.data\.(ya?ml|json|toml)$/i.test(uri);
+}
+
+export type Format = 'yaml' | 'json' | 'toml';
+
+/** Undefined for a file in none of the config formats. */
+export function formatOf(uri: string): Format | undefined {
+  if (/\.ya?ml$/i.test(uri)) return 'yaml';
+  if (/\.jsonc?$/i.test(uri)) return 'json';
+  return /\.toml$/i.test(uri) ? 'toml' : undefined;
+}
+
+export function fileName(uri: string): string {
+  return decodeURIComponent(uri.slice(uri.lastIndexOf('/') + 1));
+}
