@@ -1,0 +1,131 @@
+import { Constant, known, type Origin, PyObject, refuse, type Scalar, type Value } from './value';
+
+/** The most items of a list, or characters of a string, that are held. */
+export const SIZE_LIMIT = 1_000_000;
+
+export function checkSize(size: number): void {
+  if (size > SIZE_LIMIT) refuse('this value is too large to follow');
+}
+
+/** A list, tuple or set. The order of a set is not Python's, so `iterate` refuses where it could matter. */
+export class PyList extends PyObject {
+  constructor(
+    public items: Value[],
+    readonly typeName: 'list' | 'tuple' | 'set' = 'list',
+    readonly origin?: Origin,
+  ) {
+    super();
+    checkSize(items.length);
+  }
+
+  override parts(): Value[] {
+    return this.items;
+  }
+
+  override iterate(): Value[] {
+    return this.items;
+  }
+
+  override size(): number {
+    return this.items.length;
+  }
+}
+
+export function tuple(items: Value[]): PyList {
+  return new PyList(items, 'tuple');
+}
+
+export function listOf(scalars: Iterable<Scalar>): PyList {
+  return new PyList(Array.from(scalars, (scalar) => new Constant(scalar)));
+}
+
+/** Equal for keys that Python takes as equal, such as 1, 1.0 and True. */
+export function hashOf(key: Value): string {
+  const value = known(key);
+  if (value instanceof Constant) {
+    return typeof value.value === 'string' || value.value === null
+      ? JSON.stringify(value.value)
+      : String(Number(value.value));
+  }
+  if (!(value instanceof PyList)) return `#${value.serial}`;
+  let hash = '(';
+  for (const item of value.items) checkSize((hash += `${hashOf(item)},`).length);
+  return `${hash})`;
+}
+
+export class PyDict extends PyObject {
+  readonly typeName = 'dict';
+  private readonly slots = new Map<string, [Value, Value]>();
+
+  constructor(
+    pairs: Iterable<readonly [Value, Value]> = [],
+    readonly origin?: Origin,
+  ) {
+    super();
+    for (const [key, value] of pairs) this.setItem(key, value);
+  }
+
+  get(key: Value | string): Value | undefined {
+    return this.slots.get(hashOf(typeof key === 'string' ? new Constant(key) : key))?.[1];
+  }
+
+  pairs(): [Value, Value][] {
+    return [...this.slots.values()];
+  }
+
+  override setItem(key: Value, value: Value): void {
+    const hash = hashOf(key);
+    this.slots.set(hash, [this.slots.get(hash)?.[0] ?? key, value]);
+  }
+
+  override deleteItem(key: Value): void {
+    this.slots.delete(hashOf(key));
+  }
+
+  override parts(): Value[] {
+    return this.pairs().map(([, value]) => value);
+  }
+
+  override iterate(): Value[] {
+    return this.pairs().map(([key]) => key);
+  }
+
+  override size(): number {
+    return this.slots.size;
+  }
+}
+
+export class Slice extends PyObject {
+  readonly typeName = 'slice';
+
+  constructor(
+    readonly start: Value,
+    readonly stop: Value,
+    readonly step: Value,
+  ) {
+    super();
+  }
+
+  get isWhole(): boolean {
+    return [this.start, this.stop, this.step].every((bound) => bound instanceof Constant && bound.value === null);
+  }
+
+  /** The places that it takes from a sequence of this length. */
+  indices(length: number): number[] {
+    const step = boundOf(this.step) ?? 1;
+    if (step === 0) refuse('the step of this slice is 0', 'ValueError');
+    const [low, high] = step > 0 ? [0, length] : [-1, length - 1];
+    const clamp = (bound: number | undefined, absent: number) =>
+      bound === undefined ? absent : Math.min(Math.max(bound < 0 ? bound + length : bound, low), high);
+    const start = clamp(boundOf(this.start), step > 0 ? low : high);
+    const stop = clamp(boundOf(this.stop), step > 0 ? high : low);
+    return Array.from({ length: Math.max(0, Math.ceil((stop - start) / step)) }, (_, index) => start + index * step);
+  }
+}
+
+function boundOf(bound: Value): number | undefined {
+  const value = known(bound);
+  if (value instanceof Constant && value.value === null) return undefined;
+  if (value instanceof Constant && typeof value.value === 'number' && !value.isFloat) return value.value;
+  return refuse('the bounds of this slice are not whole numbers');
+}
