@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join, win32 } from 'node:path';
 import { REPORT_DATA_ID, type ReportData } from '../protocol/dashboard';
-import type { BudgetPoint, Complexity } from '../protocol/model';
+import type { Complexity } from '../protocol/model';
 import type { FileReport } from '../protocol/report';
 import { named, subjectsOf } from '../protocol/subjects';
 
@@ -11,8 +11,6 @@ export interface ReportContents {
   reports: readonly FileReport[];
   /** By model id. */
   complexity: ReadonlyMap<string, Complexity>;
-  /** By model id, where retraining has measured a curve. */
-  budgets?: ReadonlyMap<string, BudgetPoint[]>;
   version: string;
   /** A file's path relative to the project, with forward slashes. */
   displayPath: (uri: string) => string;
@@ -23,11 +21,10 @@ function portable(path: string): string {
   return win32.isAbsolute(path) || path.startsWith('../../') ? `…/${win32.basename(path)}` : path;
 }
 
-function embeddedData({ reports, complexity, budgets, version, displayPath }: ReportContents): string {
+function embeddedData({ reports, complexity, version, displayPath }: ReportContents): string {
   const subjects = subjectsOf(reports).map((subject) => ({
     ...named(subject, (uri) => portable(displayPath(uri))),
     complexity: complexity.get(subject.id),
-    budget: budgets?.get(subject.id),
   }));
   // Longest first, since one URI may begin with another.
   const paths = [...new Map(subjects.flatMap((subject) => subject.paths))].sort(([a], [b]) => b.length - a.length);

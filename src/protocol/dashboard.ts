@@ -26,6 +26,15 @@ export interface Listing {
   summary: string;
 }
 
+export interface Workspace {
+  /** Worst first. */
+  listings: Listing[];
+  /** What is being analysed, if anything. */
+  progress?: string;
+  /** Something that the subject rests on has changed since it was analysed. */
+  outdated: boolean;
+}
+
 /** The state of a computation that runs only when the dashboard asks for it. */
 export type Answer<T> =
   { status: 'idle' } | { status: 'working' } | { status: 'failed'; message: string } | { status: 'done'; value: T };
@@ -41,9 +50,8 @@ export interface Trial {
 
 /** The host sends nothing before `ready`. Answers are always about the latest `subject`. */
 export type ToDashboard =
-  | { kind: 'listings'; listings: Listing[] }
+  | ({ kind: 'workspace' } & Workspace)
   | { kind: 'subject'; subject?: NamedSubject }
-  | { kind: 'activity'; working: boolean }
   | { kind: 'complexity'; answer: Answer<Complexity> }
   | { kind: 'budget'; answer: Answer<BudgetPoint[]> }
   | { kind: 'trial'; answer: Answer<Trial> };
@@ -52,18 +60,19 @@ export type FromDashboard =
   | { kind: 'ready' }
   | { kind: 'select'; id: string }
   | { kind: 'reveal'; place: Place }
-  | { kind: 'fix'; finding: string; title: string }
-  | { kind: 'explore' }
-  | { kind: 'retrain'; epsilons: number[] }
-  | { kind: 'try'; changes: Change[] }
+  | { kind: 'fix'; uri: string; finding: string; title: string }
+  | { kind: 'explore'; model: string }
+  | { kind: 'retrain'; model: string; epsilons: number[] }
+  | { kind: 'try'; model: string; changes: Change[] }
   | { kind: 'apply-trial' }
-  | { kind: 'cancel' }
-  | { kind: 'run'; action: 'create-model' | 'open-example' | 'analyse-workspace' };
+  | { kind: 'cancel'; what: 'analyses' | 'complexity' | 'budget' | 'trial' }
+  | { kind: 'run'; action: 'create-model' | 'open-example' | 'analyse-workspace' }
+  | { kind: 'run-on-file'; action: 'analyse' | 'confirm'; uri: string };
 
 /** What a report page embeds, as JSON in the element of id `REPORT_DATA_ID`. */
 export interface ReportData {
   version: string;
-  subjects: (NamedSubject & { complexity?: Complexity; budget?: BudgetPoint[] })[];
+  subjects: (NamedSubject & { complexity?: Complexity })[];
 }
 
 export const REPORT_DATA_ID = 'report-data';

@@ -1,5 +1,5 @@
 import type { Listing, NamedSubject, Subject } from './dashboard';
-import type { FileReport, Finding } from './report';
+import type { FileReport, Finding, ModelReport } from './report';
 import { SEVERITIES, type Severity } from './rule';
 
 function rank(severity: Severity | undefined): number {
@@ -46,17 +46,30 @@ function urisOf({ uri, model, findings }: Subject): string[] {
   return [...new Set([uri, ...tables.map((table) => table.uri), ...places.flatMap((part) => part?.place.uri ?? [])])];
 }
 
+/** A model's name after its folder, since files in two folders may share a name. */
+function nameOf({ model }: Subject, path: string): string {
+  return model ? path.slice(0, path.lastIndexOf('/') + 1) + model.name : path;
+}
+
 export function named(subject: Subject, displayPath: (uri: string) => string): NamedSubject {
-  const path = displayPath(subject.uri);
-  const folder = path.slice(0, path.lastIndexOf('/') + 1);
+  const paths = urisOf(subject).map((uri): [string, string] => [uri, displayPath(uri)]);
+  return { ...subject, name: nameOf(subject, displayPath(subject.uri)), paths };
+}
+
+export function listingOf(subject: Subject, path: string): Listing {
+  const { id, model, findings } = subject;
   return {
-    ...subject,
-    name: subject.model ? folder + subject.model.name : path,
-    paths: urisOf(subject).map((uri) => [uri, displayPath(uri)]),
+    id,
+    name: nameOf(subject, path),
+    severity: gravest(subject),
+    summary: model?.summary ?? findings[0].message,
   };
 }
 
-export function listingOf(subject: NamedSubject): Listing {
-  const { id, name, model, findings } = subject;
-  return { id, name, severity: gravest(subject), summary: model?.summary ?? findings[0].message };
+/** Equal for two reports of a model unless an edit between them changed its numbers. */
+export function numbersOf(model: ModelReport | undefined): string | undefined {
+  if (!model) return undefined;
+  const { id, terms, heldOutLoss, exposure, sensitivity, features, basis, tables } = model;
+  const parts = [features.map(({ name }) => name), basis.map(({ label }) => label), tables.map(({ sha256 }) => sha256)];
+  return JSON.stringify([id, terms, heldOutLoss, exposure, sensitivity, parts]);
 }

@@ -1,0 +1,134 @@
+import * as vscode from 'vscode';
+import type { FromDashboard, Subject, ToDashboard, Trial } from '../../protocol/dashboard';
+import { counted } from '../../protocol/format';
+import type { BudgetPoint, Change, Complexity } from '../../protocol/model';
+import type { FileReport, Fix } from '../../protocol/report';
+import { listingOf, named, numbersOf, subjectsOf } from '../../protocol/subjects';
+import type { Services } from '../services';
+import { Inquiry } from './inquiry';
+import type { Selection } from './selection';
+
+const COMMANDS = {
+  'create-model': 'robustlint.createConfig',
+  'open-example': 'robustlint.openExample',
+  'analyse-workspace': 'robustlint.analyseWorkspace',
+};
+const FILE_COMMANDS = { analyse: 'robustlint.analyseCurrent', confirm: 'robustlint.confirm' };
+
+/** Keeps one webview up to date, and does what it asks. */
+export class Connection implements vscode.Disposable {
+  private readonly complexity = new Inquiry<Complexity>((answer) => this.post({ kind: 'complexity', answer }));
+  private readonly budget = new Inquiry<BudgetPoint[]>((answer) => this.post({ kind: 'budget', answer }));
+  private readonly trial = new Inquiry<Trial>((answer) => this.post({ kind: 'trial', answer }));
+  private readonly inquiries = [this.complexity, this.budget, this.trial];
+  private readonly listeners: vscode.Disposable[];
+  private ready = false;
+  private shown: { subject?: Subject; report?: FileReport } | undefined;
+  /** The edit that makes the trial on show. */
+  private trialFix: Fix | undefined;
+
+  constructor(
+    private readonly frame: vscode.WebviewView | vscode.WebviewPanel,
+    private readonly selection: Selection,
+    private readonly services: Services,
+  ) {
+    this.listeners = [
+      services.onDidChange(() => this.update()),
+      selection.onDidChange(() => this.update()),
+      frame.webview.onDidReceiveMessage((message: FromDashboard) =>
+        this.receive(message).catch((error: unknown) => services.showError((error as Error).message)),
+      ),
+    ];
+  }
+
+  update(): void {
+    if (!this.ready || !this.frame.visible) return;
+    const reports = this.services.reports();
+    const subjects = subjectsOf(reports);
+    const subject = this.selection.among(subjects);
+    const report = reports.find(({ uri }) => uri === subject?.uri);
+    if (!this.shown || subject?.id !== this.shown.subject?.id || report !== this.shown.report) {
+      this.show(subject, report);
+    }
+    this.post({
+      kind: 'workspace',
+      listings: subjects.map((each) => listingOf(each, this.services.displayPath(each.uri))),
+      progress: this.progress(subject),
+      outdated: subject !== undefined && this.services.isOutdated(subject.uri),
+    });
+  }
+
+  private show(subject: Subject | undefined, report: FileReport | undefined): void {
+    // A comment or a finished confirmation makes a new report, but the curves still hold.
+    const curvesHold = numbersOf(subject?.model) === numbersOf(this.shown?.subject?.model);
+    this.shown = { subject, report };
+    this.post({ kind: 'subject', subject: subject && named(subject, (uri) => this.services.displayPath(uri)) });
+    for (const inquiry of curvesHold ? [this.trial] : this.inquiries) inquiry.reset();
+  }
+
+  private progress(subject: Subject | undefined): string | undefined {
+    const activities = this.services.activities();
+    const activity = activities.find(({ uri }) => uri === subject?.uri) ?? activities.at(0);
+    if (!activity) return undefined;
+    const verb = activity.stage === 'confirming' ? 'Retraining' : 'Analysing';
+    const rest = activities.length > 1 ? ` and ${counted(activities.length - 1, 'more file')}` : '';
+    return `${verb} ${this.services.displayPath(activity.uri)}${rest}`;
+  }
+
+  private async receive(message: FromDashboard): Promise<unknown> {
+    switch (message.kind) {
+      case 'ready':
+        [this.ready, this.shown] = [true, undefined];
+        return this.update();
+      case 'select':
+        return this.selection.select(message.id);
+      case 'reveal':
+        return this.selection.reveal(message.place);
+      case 'fix':
+        return this.fix(message.uri, message.finding, message.title);
+      case 'explore':
+        return this.complexity.start((signal) => this.services.request('complexity', { model: message.model }, signal));
+      case 'retrain': {
+        const { model, epsilons } = message;
+        return this.budget.start((signal) => this.services.request('measureBudget', { model, epsilons }, signal));
+      }
+      case 'try':
+        return this.trial.start((signal) => this.try(message.model, message.changes, signal));
+      case 'apply-trial':
+        return this.trialFix && this.services.applyFix(this.trialFix);
+      case 'cancel':
+        return message.what === 'analyses' ? this.services.cancel() : this[message.what].cancel();
+      case 'run':
+        return vscode.commands.executeCommand(COMMANDS[message.action]);
+      case 'run-on-file':
+        return vscode.commands.executeCommand(FILE_COMMANDS[message.action], message.uri);
+    }
+  }
+
+  private async fix(uri: string, finding: string, title: string): Promise<void> {
+    const fixes = await this.services.request('fixes', { uri, finding });
+    const fix = fixes.find((offered) => offered.title === title);
+    if (fix) await this.services.applyFix(fix);
+    else this.services.showError(`${title}: this cannot be written as an edit of the file, so make it by hand.`);
+  }
+
+  private async try(model: string, changes: Change[], signal: AbortSignal): Promise<Trial> {
+    this.trialFix = undefined;
+    const result = await this.services.request('whatIf', { model, changes }, signal);
+    signal.throwIfAborted();
+    if ('error' in result) throw new Error(result.error);
+    const { fix, ...trial } = result;
+    this.trialFix = fix;
+    return { ...trial, applicable: fix !== undefined };
+  }
+
+  private post(message: ToDashboard): void {
+    if (this.ready) void this.frame.webview.postMessage(message);
+  }
+
+  dispose(): void {
+    this.ready = false;
+    for (const inquiry of this.inquiries) inquiry.reset();
+    vscode.Disposable.from(...this.listeners).dispose();
+  }
+}
