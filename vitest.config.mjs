@@ -9,7 +9,28 @@ const wasmAsBytes = {
     id.endsWith('.wasm') ? `export default Buffer.from('${readFileSync(id, 'base64')}', 'base64');` : undefined,
 };
 
+const EDITOR_TESTS = 'test/editor/**/*.test.ts';
+
 export default defineConfig({
   plugins: [wasmAsBytes],
-  test: { include: ['test/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 600_000 },
+  test: {
+    testTimeout: 120_000,
+    hookTimeout: 600_000,
+    projects: [
+      { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'], exclude: [EDITOR_TESTS] } },
+      {
+        // Each file drives a whole editor in a browser, so they run last and one at a time.
+        extends: true,
+        test: {
+          name: 'editor',
+          include: [EDITOR_TESTS],
+          globalSetup: 'test/editor/support/setup.ts',
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+          testTimeout: 300_000,
+          expect: { poll: { timeout: 60_000, interval: 100 } },
+        },
+      },
+    ],
+  },
 });

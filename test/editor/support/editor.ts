@@ -1,0 +1,265 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { chromium, type FrameLocator, type Locator, type Page } from 'playwright-core';
+import { expect, inject } from 'vitest';
+import { PROJECT } from './install';
+import { startServer } from './server';
+
+const PATIENCE_MS = 60_000;
+
+const BROWSER_FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+const SETTINGS = {
+  'workbench.startupEditor': 'none',
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'workbench.colorTheme': 'Default Dark Modern',
+  'workbench.reduceMotion': 'on',
+  'workbench.editor.enablePreviewFromQuickOpen': false,
+  'files.autoSave': 'off',
+  'files.simpleDialog.enable': true,
+  'editor.minimap.enabled': false,
+  'json.schemaDownload.enable': false,
+  'telemetry.telemetryLevel': 'off',
+  'chat.disableAIFeatures': true,
+  'chat.commandCenter.enabled': false,
+  'extensions.ignoreRecommendations': true,
+  'git.enabled': false,
+  'security.workspace.trust.startupPrompt': 'never',
+};
+
+export interface EditorOptions {
+  /** The workspace's files, by relative path. */
+  files?: Record<string, string | Uint8Array>;
+  settings?: Record<string, unknown>;
+  /** Opens these subfolders as a multi-root workspace. */
+  roots?: string[];
+  /** Opens the workspace in Restricted Mode. */
+  untrusted?: boolean;
+  viewport?: { width: number; height: number };
+}
+
+/** The bytes of a file under test/fixtures. */
+export function fixture(path: string): Buffer {
+  return readFileSync(join(PROJECT, 'test/fixtures', path));
+}
+
+function put(path: string, content: string | Uint8Array): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+}
+
+/** The editor draws spaces as no-break spaces, and pads its labels. */
+export async function textsOf(locator: Locator): Promise<string[]> {
+  return (await locator.allInnerTexts()).map((text) => text.replace(/\s+/g, ' ').trim());
+}
+
+/** Real VS Code in a browser, with the packaged extension, on a workspace of its own. */
+export class Editor {
+  /** Console errors and CSP violations from webviews or from the extension. The workbench's own are left out. */
+  readonly errors: string[] = [];
+  readonly folder: string;
+
+  private constructor(
+    readonly page: Page,
+    private readonly home: string,
+    private settings: Record<string, unknown>,
+    readonly close: () => Promise<void>,
+  ) {
+    this.folder = join(home, 'workspace');
+    const note = (text: string, source: string) => {
+      if (/\/webview\/|vscode-resource|robustlint\.robustlint/.test(text + source)) this.errors.push(text);
+    };
+    page.on('console', (message) => message.type() === 'error' && note(message.text(), message.location().url));
+    page.on('pageerror', (error) => note(error.message, error.stack ?? ''));
+    page.on('dialog', (dialog) => {
+      if (dialog.type() !== 'beforeunload') this.errors.push(`A script opened a dialog: ${dialog.message()}`);
+      void dialog.accept();
+    });
+  }
+
+  static async open(options: EditorOptions = {}): Promise<Editor> {
+    const installation = inject('editor');
+    const home = realpathSync(mkdtempSync(join(tmpdir(), 'robustlint-editor-')));
+    const folder = join(home, 'workspace');
+    const settings = { ...SETTINGS, ...options.settings };
+    mkdirSync(folder);
+    for (const [name, content] of Object.entries(options.files ?? {})) put(join(folder, name), content);
+    put(join(home, 'data/User/settings.json'), JSON.stringify(settings));
+    const workspace = join(home, 'test.code-workspace');
+    put(workspace, JSON.stringify({ folders: options.roots?.map((root) => ({ path: join(folder, root) })) }));
+
+    const server = await startServer(installation, home, options.untrusted ?? false);
+    const stopServer = async () => {
+      await server.stop();
+      rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    };
+    let close = stopServer;
+    try {
+      const browser = await chromium.launch({ executablePath: installation.browser, args: BROWSER_FLAGS });
+      close = () => browser.close().finally(stopServer);
+      const page = await browser.newPage({ viewport: options.viewport ?? { width: 1280, height: 800 } });
+      page.setDefaultTimeout(PATIENCE_MS);
+      const editor = new Editor(page, home, settings, close);
+      const query = new URLSearchParams(options.roots ? { workspace } : { folder });
+      await page.goto(`${server.url}/?${query}`, { timeout: 3 * PATIENCE_MS });
+      // The icon appears once the workbench knows the extension's commands.
+      await page
+        .locator('.activitybar [aria-label^="robustlint"]')
+        .first()
+        .waitFor({ timeout: 3 * PATIENCE_MS });
+      return editor;
+    } catch (error) {
+      await close();
+      throw error;
+    }
+  }
+
+  write(name: string, content: string | Uint8Array): void {
+    put(join(this.folder, name), content);
+  }
+
+  read(name: string): string {
+    return readFileSync(join(this.folder, name), 'utf8');
+  }
+
+  /** Changes user settings, which the editor takes up a moment later. */
+  configure(settings: Record<string, unknown>): void {
+    this.settings = { ...this.settings, ...settings };
+    put(join(this.home, 'data/User/settings.json'), JSON.stringify(this.settings));
+  }
+
+  /** What the extension has written to its log channel, or the extension host to its own. */
+  log(name: 'robustlint.log' | 'remoteexthost.log' = 'robustlint.log'): string {
+    const logs = join(this.home, 'data/logs');
+    const files = readdirSync(logs, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith(name));
+    return files.map((file) => readFileSync(join(logs, file), 'utf8')).join('');
+  }
+
+  /** Repeats `act` until `goal` shows, for keys that are lost while the workbench is busy. */
+  async until(goal: Locator, act: () => Promise<unknown>): Promise<void> {
+    const deadline = Date.now() + 2 * PATIENCE_MS;
+    for (let timeout = 2000; ; timeout = Math.min(1.5 * timeout, 15_000)) {
+      await act();
+      try {
+        return await goal.first().waitFor({ timeout });
+      } catch (error) {
+        if (Date.now() > deadline) throw error;
+      }
+    }
+  }
+
+  /** The rows of the open quick pick whose label is exactly this. */
+  private pickRow(label: string): Locator {
+    const has = this.page.locator('.label-name').getByText(label, { exact: true });
+    return this.page.locator('.quick-input-widget .monaco-list-row', { has }).filter({ visible: true });
+  }
+
+  /** Chooses a row of the open quick pick. */
+  async pick(label: string): Promise<void> {
+    await this.pickRow(label).first().click();
+  }
+
+  private async quickAccess(text: string): Promise<void> {
+    const input = this.page.locator('.quick-input-widget input[type="text"]').filter({ visible: true });
+    await this.until(input, async () => {
+      // Keys pressed inside a webview may not reach the workbench.
+      await this.page.evaluate(() => {
+        if (document.activeElement?.tagName === 'IFRAME')
+          document.querySelector<HTMLElement>('.part.statusbar')?.focus();
+      });
+      await this.page.keyboard.press('F1');
+    });
+    await input.fill(text);
+  }
+
+  /** Runs a command by its whole title in the palette, such as "robustlint: Show Dashboard". */
+  async command(title: string): Promise<void> {
+    await this.until(this.pickRow(title), () => this.quickAccess(`>${title}`));
+    await this.pick(title);
+  }
+
+  /** Opens a file of the workspace, by its relative path. */
+  async openFile(name: string): Promise<void> {
+    const label = name.slice(name.lastIndexOf('/') + 1);
+    await this.until(this.pickRow(label), () => this.quickAccess(join(this.folder, name)));
+    await this.pick(label);
+    await this.page.locator(`.editor-group-container.active .tab.active[data-resource-name="${label}"]`).waitFor();
+    await this.lines.first().waitFor();
+  }
+
+  /** The lines that the active editor group draws, in no fixed order. */
+  get lines(): Locator {
+    return this.page.locator('.editor-group-container.active .view-line, .notebookOverlay .view-line').filter({
+      visible: true,
+    });
+  }
+
+  /** Puts the cursor at a line and column of the active editor. */
+  async goTo(line: number, column = 1): Promise<void> {
+    const row = this.page.locator('.quick-input-widget .monaco-list-row', { hasText: `Go to line ${line} ` });
+    await this.until(row, () => this.quickAccess(`:${line}:${column}`));
+    await row.click();
+    await this.page.locator('.statusbar-item', { hasText: `Ln ${line}, Col ${column}` }).waitFor();
+  }
+
+  /** Saves the active file, and returns its text. */
+  async save(name: string): Promise<string> {
+    const tab = `.tab[data-resource-name="${name.slice(name.lastIndexOf('/') + 1)}"]`;
+    await this.page.locator(`${tab}.dirty`).waitFor();
+    await this.command('File: Save');
+    await this.page.locator(`${tab}:not(.dirty)`).waitFor();
+    return this.read(name);
+  }
+
+  /** Applies the quick fix with this title at the cursor. */
+  async quickFix(title: string | RegExp): Promise<void> {
+    const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+    await this.until(row, async () => {
+      await this.page.keyboard.press('Escape');
+      await this.page.keyboard.press('ControlOrMeta+.');
+    });
+    // The menu ignores the pointer until it has moved.
+    await row.hover({ force: true });
+    await row.hover({ force: true, position: { x: 40, y: 8 } });
+    await row.click();
+  }
+
+  /** Opens the Problems panel, whose rows `problems` reads. */
+  async showProblems(): Promise<void> {
+    await this.command('Problems: Focus on Problems View');
+    await this.page.locator('.markers-panel').waitFor();
+  }
+
+  /** The visible rows of the Problems panel: each file, then its findings with severity, message, rule and place. */
+  problems(): Promise<string[]> {
+    const rows = this.page.locator('.markers-panel .monaco-list-row');
+    return rows.evaluateAll((all) => all.map((row) => `${row.getAttribute('aria-label')} | ${row.textContent}`));
+  }
+
+  /** Waits for a row of the Problems panel, or for there to be none like it. */
+  async expectProblem(pattern: RegExp, present = true): Promise<void> {
+    const listed = expect.poll(async () => (await this.problems()).join('\n'));
+    await (present ? listed : listed.not).toMatch(pattern);
+  }
+
+  /** The document of the dashboard, in the side panel or in its editor tab. */
+  webview(where: 'panel' | 'tab' = 'panel'): FrameLocator {
+    const view = '[src*="purpose=webviewView"]';
+    const frame = `iframe.webview.ready[src*="extensionId=robustlint"]${where === 'panel' ? view : `:not(${view})`}`;
+    return this.page.frameLocator(frame).frameLocator('#active-frame');
+  }
+
+  /** Saves a picture in test/editor/screenshots, for people to look at. */
+  async screenshot(name: string): Promise<void> {
+    await this.page.screenshot({ path: join(import.meta.dirname, '../screenshots', `${name}.png`) });
+  }
+}
