@@ -1,0 +1,75 @@
+import { sharedFloats } from '../parallel/compute';
+
+export interface Summary {
+  mean: number;
+  /** Divides by n. */
+  sd: number;
+  min: number;
+  max: number;
+  /** How many values are not missing. */
+  count: number;
+}
+
+const summaries = new WeakMap<Float64Array, Summary>();
+
+/** Skips NaN. Remembered for each array, since nobody changes a column. */
+export function summarize(values: Float64Array): Summary {
+  const summary = summaries.get(values) ?? computeSummary(values);
+  summaries.set(values, summary);
+  return summary;
+}
+
+function computeSummary(values: Float64Array): Summary {
+  let sum = 0;
+  let count = 0;
+  let min = Infinity;
+  let max = -Infinity;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (Number.isNaN(value)) continue;
+    sum += value;
+    count++;
+    if (value < min) min = value;
+    if (value > max) max = value;
+  }
+  const mean = min === max ? min : sum / count;
+  return { mean, sd: Math.sqrt(squaresAbout(values, mean) / count), min, max, count };
+}
+
+function squaresAbout(values: Float64Array, centre: number): number {
+  let squares = 0;
+  for (let i = 0; i < values.length; i++) {
+    const deviation = values[i] - centre;
+    if (!Number.isNaN(deviation)) squares += deviation * deviation;
+  }
+  return squares;
+}
+
+/** Whether there are more than two distinct values, which makes a column mutable by default. */
+export function hasManyValues(values: Float64Array): boolean {
+  const { min, max } = summarize(values);
+  return values.some((value) => value > min && value < max);
+}
+
+/** Interpolated, as NumPy does by default. Skips NaN. */
+export function quantile(values: Float64Array, share: number): number {
+  const sorted = values.filter((value) => !Number.isNaN(value)).sort();
+  const at = share * (sorted.length - 1);
+  const [below, above] = [sorted[Math.floor(at)], sorted[Math.ceil(at)]];
+  return below + (above - below) * (at - Math.floor(at));
+}
+
+export function gather(values: ArrayLike<number>, rows: ArrayLike<number>): Float64Array {
+  const chosen = sharedFloats(rows.length);
+  for (let i = 0; i < rows.length; i++) chosen[i] = values[rows[i]];
+  return chosen;
+}
+
+/** By value if all are numbers, else by code point. */
+export function sortLevels(levels: readonly string[]): string[] {
+  // UTF-8 bytes sort as code points do, which UTF-16 units do not.
+  const keyed = levels.map((level) => ({ level, bytes: Buffer.from(level) }));
+  const sorted = keyed.sort((a, b) => a.bytes.compare(b.bytes)).map(({ level }) => level);
+  const numeric = levels.every((level) => /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(level));
+  return numeric ? sorted.sort((a, b) => Number(a) - Number(b)) : sorted;
+}
