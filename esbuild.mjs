@@ -1,15 +1,21 @@
 // Builds the bundles: node esbuild.mjs [--out FOLDER] [BUNDLE ...]
-import { existsSync, statSync } from 'node:fs';
+// With no bundle named it builds them all, with the JSON Schemas and the third-party notices.
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { buildKernels } from './src/build/kernels.mjs';
+import { writeNotices } from './src/build/notices.mjs';
+import { writeSchemas } from './src/build/schemas.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { out: { type: 'string', default: 'dist' } },
 });
+const outdir = resolve(values.out);
 
 const NODE = { platform: 'node', target: 'node20', mainFields: ['module', 'main'], loader: { '.wasm': 'binary' } };
 const BUNDLES = {
+  // esbuild makes a file with this first line executable.
   cli: { ...NODE, entry: 'src/cli/main.ts', banner: { js: '#!/usr/bin/env node' } },
   thread: { ...NODE, entry: 'src/host/thread.ts' },
   worker: { ...NODE, entry: 'src/worker/main.ts' },
@@ -17,19 +23,18 @@ const BUNDLES = {
   webview: { platform: 'browser', target: 'es2022', entry: 'webview/main.ts' },
 };
 
-async function buildKernels() {
-  const [source, binary] = ['src/linalg/assembly/kernels.ts', 'src/linalg/kernels.wasm'];
-  if (existsSync(binary) && statSync(binary).mtimeMs > statSync(source).mtimeMs) return;
-  const { main } = await import('assemblyscript/asc');
-  const flags = ['-O3', '--noAssert', '--runtime', 'stub', '--enable', 'simd'];
-  const { error } = await main([source, '--outFile', binary, ...flags], { stderr: process.stderr });
-  if (error) throw error;
-}
-
-function bundle(name) {
+async function bundle(name) {
+  if (!Object.hasOwn(BUNDLES, name))
+    throw new Error(`The bundles are ${Object.keys(BUNDLES).join(', ')}, not ${name}.`);
   const { entry, ...options } = BUNDLES[name];
-  return build({ entryPoints: { [name]: entry }, outdir: values.out, bundle: true, minify: true, ...options });
+  const common = { outdir, bundle: true, minify: true, metafile: true, legalComments: 'none' };
+  return (await build({ entryPoints: { [name]: entry }, ...common, ...options })).metafile;
 }
 
 await buildKernels();
-await Promise.all((positionals.length > 0 ? positionals : Object.keys(BUNDLES)).map(bundle));
+if (positionals.length > 0) await Promise.all(positionals.map(bundle));
+else {
+  const metafiles = await Promise.all(Object.keys(BUNDLES).map(bundle));
+  writeNotices(metafiles, outdir);
+  await writeSchemas(NODE, outdir);
+}

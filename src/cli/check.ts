@@ -1,0 +1,29 @@
+import type { Baseline } from './baseline';
+import { render } from './formats';
+import { Linter } from './linter';
+import { print } from './output';
+import { resultOf } from './result';
+import { type CheckSettings, lintOptions } from './settings';
+import { exitStatus, Refusal } from './status';
+import { findTargets, select } from './targets';
+
+export async function openBaseline({ baseline, updateBaseline }: CheckSettings): Promise<Baseline | undefined> {
+  if (baseline !== undefined) return (await import('./baseline')).Baseline.read(baseline, updateBaseline === true);
+  if (updateBaseline) throw new Refusal('--update-baseline needs --baseline FILE, the file to write.');
+  return undefined;
+}
+
+export async function check(paths: readonly string[], settings: CheckSettings): Promise<number> {
+  const selection = select(paths);
+  const baseline = await openBaseline(settings);
+  const targets = await findTargets(selection);
+  const linter = new Linter(lintOptions(settings), targets.length > 1 || settings.fix === true);
+
+  const fixes = settings.fix ? await (await import('./fix')).fixAll(linter, targets) : [];
+  const reports = [...selection.rejected, ...(await linter.lintAll(targets))];
+  if (settings.updateBaseline) await baseline?.update(reports, settings);
+
+  const result = { ...resultOf(reports, baseline), fixes };
+  await print(await render(result, settings, linter.sources));
+  return exitStatus(result.findings, settings.failOn);
+}

@@ -1,0 +1,114 @@
+// A public interface, described in docs/command-line.md. Every field is named here on purpose, so that a change to
+// the internal report cannot leak into it. Fields may be added; none may be renamed, removed or given a new meaning.
+import { version } from '../../../package.json';
+import type { Comparison, Figures } from '../../protocol/model';
+import type { Finding, ModelReport, Place, Range, TableReport } from '../../protocol/report';
+import { pathOf } from '../paths';
+import { plainJson } from '../plain';
+import type { Result } from '../result';
+import type { CheckSettings } from '../settings';
+
+function range({ start, end }: Range): object {
+  return { start: { line: start.line, column: start.column }, end: { line: end.line, column: end.column } };
+}
+
+function place(at: Place): object {
+  return { file: pathOf(at.uri), cell: at.cell, range: range(at.range) };
+}
+
+function figures({ terms, radius, loss, heldOutLoss, exposure, sensitivity, verified }: Figures): object {
+  return {
+    terms,
+    radius,
+    loss,
+    heldOutLoss,
+    exposure,
+    sensitivity,
+    verified: verified && { sensitivity: verified.sensitivity, sampleRows: verified.sampleRows },
+  };
+}
+
+function comparison(other: Comparison): object {
+  const { id, gain, attackedLoss, ratio, verifiedRatio, breakEven, verdict, confirmation, dropped } = other;
+  return { id, gain, ...figures(other), attackedLoss, ratio, verifiedRatio, breakEven, verdict, confirmation, dropped };
+}
+
+function table({ uri, role, sha256, rows, dropped }: TableReport): object {
+  return {
+    file: pathOf(uri),
+    role,
+    sha256,
+    rows,
+    dropped: dropped.map(({ reason, count, columns }) => ({ reason, count, columns })),
+  };
+}
+
+function model(report: ModelReport): object {
+  const { attack, kernel, smoothing } = report;
+  const fit = report.source === 'python' ? report.place : undefined;
+  return {
+    file: pathOf(report.uri),
+    cell: fit?.cell,
+    line: fit?.range.start.line,
+    summary: report.summary,
+    rows: report.rows,
+    ...figures(report),
+    amplification: report.amplification?.value,
+    family: report.family,
+    ridge: report.ridge,
+    kernel: kernel && { type: kernel.type, landmarks: kernel.landmarks },
+    smoothing: smoothing && { sigma: smoothing.sigma, draws: smoothing.draws },
+    target: report.target,
+    positive: report.positive,
+    classes: report.classes,
+    features: report.features.map(({ name, columns }) => ({
+      name,
+      columns: columns.map((column) => ({ name: column.name, type: column.type, reach: column.reach })),
+    })),
+    basis: report.basis.map(({ type, degree }) => ({ type, degree })),
+    attack: {
+      norm: attack.norm,
+      epsilon: attack.epsilon,
+      budget: attack.budget,
+      scale: attack.scale,
+      wasserstein: attack.wasserstein,
+    },
+    seed: report.seed,
+    tables: report.tables.map(table),
+    notes: report.notes,
+    comparisons: report.comparisons.map(comparison),
+    coefficients: report.coefficients.map(({ term, class: of, value, aif }) => ({
+      term,
+      class: of,
+      coefficient: value,
+      aif,
+    })),
+  };
+}
+
+function finding(found: Finding, modelIndex: Map<string | undefined, number>): object {
+  return {
+    file: pathOf(found.place.uri),
+    cell: found.place.cell,
+    rule: found.rule,
+    severity: found.severity,
+    message: found.message,
+    range: range(found.place.range),
+    model: modelIndex.get(found.model),
+    comparison: found.comparison,
+    details: found.details,
+    related: found.related.map((other) => ({ ...place(other.place), message: other.message })),
+  };
+}
+
+export function asJson({ models, findings, fixes }: Result, { watch, fix }: CheckSettings): string {
+  const modelIndex = new Map(models.map(({ id }, index) => [id, index]));
+  const document = {
+    version: 1,
+    tool: { name: 'robustlint', version },
+    models: models.map(model),
+    findings: findings.map((found) => finding(found, modelIndex)),
+    fixes: fix ? fixes.map(({ uri, title }) => ({ file: pathOf(uri), title })) : undefined,
+  };
+  return plainJson(document, watch);
+}

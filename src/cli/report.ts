@@ -1,0 +1,38 @@
+import { resolve } from 'node:path';
+import { version } from '../../package.json';
+import { reportPage } from '../host/report-page';
+import { toUri } from '../host/uri';
+import { counted } from '../protocol/format';
+import { readIfPresent, save } from './files';
+import { Linter } from './linter';
+import { complain, print } from './output';
+import { addressOf, pathOf } from './paths';
+import { plain } from './plain';
+import { resultOf } from './result';
+import { type AnalysisSettings, lintOptions } from './settings';
+import { exitStatus, Refusal } from './status';
+import { findTargets, select } from './targets';
+
+export async function report(paths: readonly string[], settings: AnalysisSettings & { out: string }): Promise<number> {
+  const { out } = settings;
+  // `--out cars.model.yaml` is an easy slip, and would cost the user that file.
+  if (!/\.html?$/i.test(out)) throw new Refusal(`--out names the page to write, so ${out} must end in .html.`);
+  const [selection, before] = [select(paths), readIfPresent(out)];
+  const linter = new Linter({ ...lintOptions(settings), dashboard: true }, true);
+  const linted = await linter.lintAll(await findTargets(selection));
+  const { reports, models, findings } = resultOf([...selection.rejected, ...linted]);
+
+  for (const { severity, place, message } of findings) {
+    if (severity === 'error') complain(`${addressOf(place)}: ${message}`);
+  }
+  if (models.length === 0) throw new Refusal('No model was analysed, so no report was written.');
+
+  const curves = await linter.each(models, async ({ id }, work) => {
+    const complexity = await linter.engine.complexity(id, linter.options, work);
+    return complexity ? [[id, complexity] as const] : [];
+  });
+  const page = reportPage({ reports, complexity: new Map(curves.flat()), version, displayPath: pathOf }, __dirname);
+  await save(toUri(resolve(out)), before, page);
+  await print(`Wrote ${plain(out)} with ${counted(models.length, 'model')}.\n`);
+  return exitStatus(findings, 'never');
+}

@@ -1,0 +1,33 @@
+import { mergeFindings } from '../protocol/merge';
+import type { FileReport, Finding, ModelReport } from '../protocol/report';
+import type { Baseline } from './baseline';
+
+/** What a run has to say, in whatever format. */
+export interface Result {
+  /** Those of the files that are ours. */
+  reports: FileReport[];
+  models: ModelReport[];
+  findings: Finding[];
+  /** How many findings the baseline held back. */
+  baselined: number;
+  /** The fixes that were written. */
+  fixes: { uri: string; title: string }[];
+}
+
+export function resultOf(all: readonly FileReport[], baseline?: Baseline): Result {
+  const ours = all.filter(({ recognised, findings }) => recognised || findings.length > 0);
+  const reports = baseline ? ours.map((report) => baseline.unknown(report)) : ours;
+  const findings = mergeFindings(reports);
+  const notable = (list: Finding[]): number => list.filter(({ severity }) => severity !== 'hint').length;
+  return {
+    reports,
+    models: reports.flatMap(({ models }) => models),
+    findings,
+    baselined: baseline ? notable(mergeFindings(ours)) - notable(findings) : 0,
+    fixes: [],
+  };
+}
+
+export function shownFindings({ findings }: Result, hints = false): Finding[] {
+  return findings.filter(({ severity }) => hints || severity !== 'hint');
+}
