@@ -17,6 +17,8 @@ export type { Place, Position, Range } from '../text/location';
 export interface Finding {
   /** Names the finding among those of its file across edits: it holds no figure and no line number. */
   id: string;
+  /** The URI of the file whose linting found it, which `place` may lie outside. `Engine.fixes` takes this and `id`. */
+  origin?: string;
   rule: RuleName;
   severity: Severity;
   message: string;

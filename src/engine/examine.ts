@@ -1,0 +1,68 @@
+import type { Compute } from '../parallel/compute';
+import { illPosedProblem } from '../rules/ill-posed';
+import type { Subject } from '../rules/rule';
+import type { Problem, ReadModel } from '../spec/reading';
+import type { Analyst } from './analyst';
+import { failureProblem, guarded } from './failure';
+import { isPython } from './files';
+import { Policy } from './policy';
+import type { Revision } from './read';
+
+/** A model that has figures. `index` is its place among the reading's models. */
+export interface Fit extends Subject {
+  index: number;
+}
+
+/** A file's models, each with its figures or the reason why it has none. */
+export interface Examination extends Revision {
+  fits: Fit[];
+  /** The reader's, then those that only fitting shows. */
+  problems: Problem[];
+  /** Set while retraining is still to come; gives the examination after it. */
+  confirm?: () => Promise<Examination>;
+}
+
+type Result = { fit: Fit; confirm?: () => Promise<Result> } | { problem: Problem };
+
+export async function examine(revision: Revision, analyst: Analyst, compute: Compute): Promise<Examination> {
+  const { uri, options, reading } = revision;
+  const policy = new Policy(options, reading.rules);
+
+  const examineModel = ({ spec, solver }: ReadModel, index: number) => {
+    const attempt = (work: () => Promise<Result>) =>
+      guarded(compute, work, (reason) => ({ problem: failureProblem(uri, spec.places.model, reason) }));
+    return attempt(async () => {
+      const { outcome, confirm } = await analyst.estimate(spec, policy.plan(), policy.retraining(), compute);
+      if ('illPosed' in outcome) return { problem: illPosedProblem(spec, outcome.illPosed) };
+      const source = isPython(uri) ? 'python' : 'config';
+      const fit: Fit = { index, spec, solver, source, analysis: outcome.analysis, awaiting: confirm !== undefined };
+      if (!confirm) return { fit };
+      return {
+        fit,
+        confirm: () => attempt(async () => ({ fit: { ...fit, analysis: await confirm(), awaiting: false } })),
+      };
+    });
+  };
+
+  const results: Result[] = [];
+  for (const [index, model] of reading.models.entries()) results.push(await examineModel(model, index));
+  return assemble(revision, results);
+}
+
+export async function confirmed(examination: Examination): Promise<Examination> {
+  return (await examination.confirm?.()) ?? examination;
+}
+
+function assemble(revision: Revision, results: Result[]): Examination {
+  const fits = results.flatMap((result) => ('fit' in result ? [result.fit] : []));
+  const problems = [
+    ...revision.reading.problems,
+    ...results.flatMap((result) => ('problem' in result ? [result.problem] : [])),
+  ];
+  const confirm = async () => {
+    const final: Result[] = [];
+    for (const result of results) final.push('fit' in result && result.confirm ? await result.confirm() : result);
+    return assemble(revision, final);
+  };
+  return { ...revision, fits, problems, ...(fits.some(({ awaiting }) => awaiting) && { confirm }) };
+}

@@ -1,0 +1,76 @@
+import { ignoreEdit } from '../config/ignores';
+import type { Change } from '../protocol/model';
+import type { Fix } from '../protocol/report';
+import { isFatal } from '../rules/unused-ignore';
+import { applyChange } from '../spec/change';
+import type { ModelSpec } from '../spec/spec';
+import { sameModel } from '../spec/same-model';
+import type { TextEdit } from '../text/edit';
+import { read, type Revision } from './read';
+import { draftTitle } from './report';
+import type { Ruling } from './review';
+
+/** Edits, and the file as it reads after them. */
+export interface Rewrite {
+  edits: TextEdit[];
+  after: Revision;
+}
+
+export function specsOf({ reading }: Revision): ModelSpec[] {
+  return reading.models.map(({ spec }) => spec);
+}
+
+export function sameModels(a: readonly ModelSpec[], b: readonly ModelSpec[]): boolean {
+  return a.length === b.length && a.every((spec, index) => sameModel(spec, b[index]));
+}
+
+async function reread({ uri, options, snapshot }: Revision, edits: TextEdit[]): Promise<Rewrite> {
+  return { edits, after: await read(uri, options, snapshot.edited(edits)) };
+}
+
+/** Writes a change to one model, if the reader can and the file's other models stay as they are. */
+export async function rewrite(revision: Revision, index: number, change: Change): Promise<Rewrite | undefined> {
+  const edits = revision.reading.models[index].edits(change);
+  if (!edits?.length) return undefined;
+  const result = await reread(revision, edits);
+  const [before, after] = [specsOf(revision), specsOf(result.after)];
+  const kept = before.length === after.length && sameModels(before.toSpliced(index, 1), after.toSpliced(index, 1));
+  return kept ? result : undefined;
+}
+
+/** As `rewrite`, but only if the new text gives exactly the model that the change describes. */
+export async function faithfulRewrite(revision: Revision, index: number, change: Change): Promise<Rewrite | undefined> {
+  const wanted = applyChange(specsOf(revision)[index], change);
+  const result = wanted && (await rewrite(revision, index, change));
+  return result && sameModel(wanted, specsOf(result.after)[index]) ? result : undefined;
+}
+
+export async function fixesOf(revision: Revision, ruling: Ruling): Promise<Fix[]> {
+  const { fit, proposals = [], draft } = ruling;
+  const fixes: Fix[] = [];
+  for (const { title, change } of proposals) {
+    const result = fit && (await faithfulRewrite(revision, fit.index, change));
+    const kind = change.kind === 'mark-immutable' ? 'immutable' : 'simplify';
+    if (result) fixes.push({ title, kind, documents: revision.snapshot.documentEdits(result.edits) });
+  }
+  if (draft) {
+    const existing = await revision.snapshot.text(draft.uri, 0);
+    if ('fault' in existing && existing.absent) {
+      fixes.push({ title: draftTitle(draft.uri), kind: 'write-config', documents: [], create: draft });
+    }
+  }
+  return [...fixes, ...(await ignoreFix(revision, ruling))];
+}
+
+async function ignoreFix(revision: Revision, { rule, location }: Ruling): Promise<Fix[]> {
+  if (isFatal(rule) || rule === 'unused-ignore') return [];
+  const { snapshot } = revision;
+  const { uri, cell } = location;
+  const edit = ignoreEdit(uri, snapshot.document(location), snapshot.place(location).range.start.line, rule);
+  if (!edit) return [];
+  const { edits, after } = await reread(revision, [{ ...edit, location: { ...edit.location, cell } }]);
+  // Inside a string or after a line continuation, the same characters are no comment.
+  const count = ({ reading }: Revision) => reading.ignores.filter(({ rules }) => rules.includes(rule)).length;
+  if (count(after) <= count(revision) || !sameModels(specsOf(revision), specsOf(after))) return [];
+  return [{ title: `Ignore ${rule} on this line`, kind: 'ignore', documents: snapshot.documentEdits(edits) }];
+}

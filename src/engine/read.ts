@@ -1,0 +1,37 @@
+import { readConfig } from '../config/read';
+import type { LintOptions } from '../protocol/report';
+import type { Reading } from '../spec/reading';
+import { isPython } from './files';
+import type { Snapshot } from './snapshot';
+
+/** A file as it was read, with the texts that its locations refer to. */
+export interface Revision {
+  uri: string;
+  options: LintOptions;
+  snapshot: Snapshot;
+  reading: Reading;
+}
+
+export async function read(uri: string, options: LintOptions, snapshot: Snapshot): Promise<Revision> {
+  const reading = isPython(uri)
+    ? await (await import('../python/read')).readPython(uri, snapshot)
+    : await readConfig(uri, snapshot, { named: options.named ?? false });
+  const { epsilon } = options;
+  const models =
+    epsilon === undefined
+      ? reading.models
+      : reading.models.map((model) => ({
+          ...model,
+          spec: { ...model.spec, attack: { ...model.spec.attack, epsilon } },
+        }));
+  return { uri, options, snapshot, reading: { ...reading, models } };
+}
+
+export function modelId(uri: string, index: number): string {
+  return `${uri}#${index}`;
+}
+
+export function parseModelId(id: string): { uri: string; index: number } {
+  const mark = id.lastIndexOf('#');
+  return { uri: id.slice(0, mark), index: Number(id.slice(mark + 1)) };
+}

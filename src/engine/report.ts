@@ -1,0 +1,120 @@
+import { isRetrainable } from '../analysis/confirm';
+import { SEED } from '../model/seed';
+import { fileName } from '../protocol/file-name';
+import { listed } from '../protocol/format';
+import type { FileReport, Finding, ModelReport, TableReport } from '../protocol/report';
+import { entryLocation } from '../rules/basis-sensitivity';
+import type { Rows } from '../spec/spec';
+import type { Place } from '../text/location';
+import type { Examination, Fit } from './examine';
+import { modelId } from './read';
+import { byGravity } from './repeats';
+import { review, type Ruling } from './review';
+import { summarise } from './summary';
+
+export function fileReport(examination: Examination): FileReport {
+  const { uri, reading, snapshot, fits } = examination;
+  const { reported, standing } = review(examination);
+  return {
+    uri,
+    recognised: reading.recognised,
+    models: fits.map((fit) =>
+      modelReport(examination, fit, standing.filter((ruling) => ruling.fit === fit).sort(byGravity)),
+    ),
+    findings: [...reported].map(([id, ruling]) => finding(examination, id, ruling)),
+    dependencies: [...new Set([uri, ...snapshot.dependencies])],
+  };
+}
+
+function finding({ uri, snapshot }: Examination, id: string, ruling: Ruling): Finding {
+  const { rule, severity, message, location, details = [], related = [], fit, comparison, pending, draft } = ruling;
+  return {
+    id,
+    origin: uri,
+    rule,
+    severity,
+    message,
+    place: snapshot.place(location),
+    details,
+    related: related.map((link) => ({
+      place: 'place' in link ? link.place : snapshot.place(link.location),
+      message: link.message,
+    })),
+    ...(fit && { model: modelId(uri, fit.index) }),
+    ...(comparison && { comparison: comparison.id }),
+    ...(pending && { pending }),
+    proposals: draft ? [draftTitle(draft.uri)] : (ruling.proposals ?? []).map(({ title }) => title),
+  };
+}
+
+export function draftTitle(uri: string): string {
+  return `Describe this model in ${fileName(uri)}`;
+}
+
+/** `rulings` are the model's own, gravest first. */
+function modelReport({ uri, snapshot }: Examination, fit: Fit, rulings: Ruling[]): ModelReport {
+  const { spec, analysis, source } = fit;
+  const { places, attack, kernel, smoothing, target } = spec;
+  const place = snapshot.place(places.model);
+  const finite = (order: number) => (Number.isFinite(order) ? order : 'inf');
+  const { amplification, landmarks } = analysis;
+  return {
+    id: modelId(uri, fit.index),
+    uri,
+    name: source === 'python' ? fitName(place) : fileName(uri),
+    source,
+    place,
+    family: spec.family,
+    ridge: spec.ridge,
+    ...(kernel && {
+      kernel: {
+        type: kernel.type,
+        ...(landmarks && { landmarks }),
+        place: snapshot.place(places.kernel ?? places.model),
+      },
+    }),
+    ...(smoothing && { smoothing: { ...smoothing, place: snapshot.place(places.smoothing ?? places.model) } }),
+    target: target.name,
+    ...(spec.family === 'logistic' && target.classes && { positive: target.classes[1] }),
+    ...(target.classes && { classes: target.classes }),
+    attack: { ...attack, norm: finite(attack.norm), wasserstein: finite(attack.wasserstein) },
+    seed: SEED,
+    rows: spec.train.count,
+    ...analysis.figures,
+    tables: [tableReport(spec.train, 'train'), ...(spec.test ? [tableReport(spec.test, 'test')] : [])],
+    features: spec.features.map(({ name, location, inputs }) => ({
+      name,
+      place: snapshot.place(location),
+      columns: inputs.map((input) => ({
+        name: spec.inputs[input].name,
+        type: spec.inputs[input].levels ? 'categorical' : 'numeric',
+        reach: analysis.reach[input],
+      })),
+    })),
+    basis: spec.basis.map((entry) => ({
+      type: entry.type,
+      label:
+        entry.type === 'polynomial'
+          ? `polynomial of degree ${entry.degree ?? 2}`
+          : `${entry.type} of ${listed(entry.columns, 3)}`,
+      place: snapshot.place(entryLocation(entry)),
+      ...(entry.degree !== undefined && { degree: entry.degree }),
+    })),
+    notes: spec.notes,
+    summary: summarise(fit, rulings),
+    ...(rulings.length > 0 && { severity: rulings[0].severity }),
+    retrainable: isRetrainable(spec),
+    comparisons: analysis.comparisons,
+    coefficients: analysis.coefficients,
+    ...(amplification && { amplification: { value: amplification.value, direction: amplification.direction } }),
+    exposedRows: analysis.exposedRows,
+  };
+}
+
+function fitName({ uri, cell, range }: Place): string {
+  return `${fileName(uri)}${cell === undefined ? '' : `, cell ${cell}`}, line ${range.start.line}`;
+}
+
+function tableReport({ table: { uri, sha256, dropped }, count }: Rows, role: TableReport['role']): TableReport {
+  return { uri, role, sha256, rows: count, dropped };
+}

@@ -1,0 +1,82 @@
+import { RULE_NAMES, type RuleName } from '../protocol/rule';
+import { RULES } from '../rules';
+import { asScriptProblem } from '../rules/not-analysed';
+import type { Remark } from '../rules/rule';
+import { isFatal, judgeIgnore } from '../rules/unused-ignore';
+import type { IgnoreComment, Problem } from '../spec/reading';
+import type { Examination, Fit } from './examine';
+import { isPython } from './files';
+import { Policy } from './policy';
+import { oncePerCause } from './repeats';
+
+/** A remark with its final severity, and the rule and the model that it comes from. */
+export interface Ruling extends Remark {
+  rule: RuleName;
+  fit?: Fit;
+}
+
+export interface Review {
+  /** What is reported, by the ids of the findings. */
+  reported: Map<string, Ruling>;
+  /** What stands against each model, before the fits of one line are folded together. */
+  standing: Ruling[];
+}
+
+/** Runs the rules, and applies settings and ignore comments to what they say. */
+export function review(examination: Examination): Review {
+  const { uri, options, reading, snapshot, fits } = examination;
+  const policy = new Policy(options, reading.rules);
+  const rules = RULE_NAMES.filter((rule) => policy.runs(rule));
+  const problems = isPython(uri) ? examination.problems.map(asScriptProblem) : examination.problems;
+  const settled = (ruling: Ruling): Ruling => ({ ...ruling, severity: policy.severity(ruling.rule, ruling) });
+  const silences = (comment: IgnoreComment, { rule, location }: Ruling) =>
+    !isFatal(rule) &&
+    comment.rules.includes(rule) &&
+    comment.location.uri === location.uri &&
+    comment.location.cell === location.cell &&
+    comment.line === snapshot.place(location).range.start.line;
+  const isHeard = (ruling: Ruling) => !reading.ignores.some((comment) => silences(comment, ruling));
+
+  const said: Ruling[] = [
+    ...problems.filter(({ rule }) => rules.includes(rule)).map(fromProblem),
+    ...fits.flatMap((fit) =>
+      rules.flatMap(
+        (rule) => RULES[rule].check?.(fit, reading.rules[rule] ?? {}).map((remark) => ({ ...remark, rule, fit })) ?? [],
+      ),
+    ),
+  ];
+
+  // A rule that could not see every model may yet need the comment, and so may a model that is not being checked.
+  const complete =
+    fits.length > 0 && problems.every(({ rule, severity }) => severity === 'hint' || rule === 'ill-conditioned');
+  const unused = (rules.includes('unused-ignore') ? reading.ignores : []).flatMap((comment) => {
+    const isKnown = complete && (comment.location.uri === uri || options.named !== true);
+    const isIdle = (rule: RuleName) =>
+      isKnown &&
+      rule !== 'unused-ignore' &&
+      rules.includes(rule) &&
+      !said.some((ruling) => ruling.rule === rule && silences(comment, ruling));
+    return judgeIgnore(comment, isIdle).map((remark): Ruling => ({ ...remark, rule: 'unused-ignore' }));
+  });
+
+  const standing = [...said, ...unused].filter(isHeard).map(settled);
+  return { reported: identified(oncePerCause(standing, examination)), standing };
+}
+
+function fromProblem({ rule, severity, ...rest }: Problem): Ruling {
+  const highest = RULES[rule].severity;
+  // A reader's message has no topic but itself, less the figures, line numbers and folders in it.
+  const topic = rest.message.replace(/\d[\d,.]*/g, 'N').replace(/\S*[\\/]/g, '');
+  return { ...rest, rule, topic, severity: severity ?? (highest === 'off' ? 'warning' : highest) };
+}
+
+function identified(rulings: Ruling[]): Map<string, Ruling> {
+  const byId = new Map<string, Ruling>();
+  for (const ruling of rulings) {
+    const name = `${ruling.rule}/${ruling.topic}`;
+    let id = name;
+    for (let copy = 2; byId.has(id); copy++) id = `${name}~${copy}`;
+    byId.set(id, ruling);
+  }
+  return byId;
+}

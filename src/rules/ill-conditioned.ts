@@ -1,0 +1,100 @@
+import { AMPLIFICATION_LIMIT } from '../analysis/analysis';
+import { formatNumber, listed } from '../protocol/format';
+import { activeTerms, type ModelSpec } from '../spec/spec';
+import type { Location } from '../text/location';
+import { entryLocation } from './basis-sensitivity';
+import type { Remark, Rule, Subject } from './rule';
+import { quoted } from './wording';
+
+export const illConditioned: Rule = {
+  name: 'ill-conditioned',
+  summary: 'Some terms nearly cancel, so the fit can be very steep in a direction that the data hardly covers.',
+  severity: 'information',
+  explanation: `The amplification says how steep a function of the model's terms can be while it stays small on the
+training rows. It is about 1 for unrelated columns, and it bounds the sensitivity. From ${AMPLIFICATION_LIMIT} upwards the rule names the
+terms of the steepest such function.
+
+In a script it also marks an estimator whose terms differ so much in scale that the library probably stops short of the
+best fit. The figures are always those of the best fit, so they may then differ from the library's.`,
+  remedy: `Add the ridge that the message gives, or remove one of the terms. Where the library stops short, put a
+\`StandardScaler\` before the expansion and the estimator.`,
+  example: {
+    file: 'tumours.model.yaml',
+    text: `robustlint: 1
+data: { path: data/breast-cancer.csv, target: concavity }
+features: [radius, perimeter, texture]
+`,
+  },
+  needs: { conditioning: true },
+  check: (subject) => [...cancellingTerms(subject), ...shortSolver(subject)],
+};
+
+/** A term takes part in the steepest direction from this share of the largest weight. */
+const NOTABLE_WEIGHT = 0.25;
+
+/** Condition numbers of the Hessian from which scikit-learn's defaults miss the optimum. */
+const SOLVER_LIMITS = { iterative: 1e7, 'cut-off': 1e12 };
+
+function cancellingTerms({ spec, analysis: { amplification }, source }: Subject): Remark[] {
+  if (!amplification || amplification.value < AMPLIFICATION_LIMIT) return [];
+  const { value, direction, terms, curingRidge } = amplification;
+  const notable = direction.filter(({ weight }, rank) => rank < 2 || Math.abs(weight) >= NOTABLE_WEIGHT);
+  const names = listed(
+    notable.map(({ term }) => quoted(term)),
+    4,
+  );
+  const cause =
+    notable.length > 1 ? `The terms ${names} nearly cancel` : `The term ${names} is very steep for its size`;
+  const size = Number.isFinite(value) ? `amplification ${formatNumber(value)}` : 'unbounded amplification';
+  const ridge = curingRidge === undefined ? 'ridge' : ridgeName(spec, curingRidge, source);
+  const cure =
+    curingRidge === undefined
+      ? 'Remove one of them, or add a ridge.'
+      : `A ${ridge} would bring that below ${AMPLIFICATION_LIMIT}.`;
+  return [
+    {
+      topic: 'amplification',
+      severity: 'information',
+      message: `${cause}, so a small change in the inputs can move predictions a long way (${size}, where unrelated columns give about 1). ${cure}`,
+      location: locationOf(spec, terms.slice(0, notable.length)),
+      details: [
+        `The steepest combination, with each term at unit size: ${listed(
+          notable.map(({ term, weight }) => `${formatNumber(weight, 2)} × ${term}`),
+          8,
+        )}.`,
+      ],
+      proposals:
+        curingRidge === undefined
+          ? []
+          : [{ title: `Use a ${ridge}`, change: { kind: 'set-ridge', ridge: curingRidge } }],
+    },
+  ];
+}
+
+/** Libraries scale their penalties in several ways, so a script's reader is told which scale is meant. */
+function ridgeName({ ridge: current }: ModelSpec, ridge: number, source: Subject['source']): string {
+  const name = `${current > 0 ? 'larger ' : ''}ridge of ${formatNumber(ridge)}`;
+  return source === 'python' ? `${name} on the mean loss` : name;
+}
+
+function locationOf(spec: ModelSpec, terms: number[]): Location {
+  const active = activeTerms(spec);
+  const entry = terms.flatMap((term) => active[term].addedBy ?? []).at(0)?.entry;
+  return entry === undefined ? (spec.places.features ?? spec.places.model) : entryLocation(spec.basis[entry]);
+}
+
+function shortSolver({ spec: { places }, analysis: { conditionNumber }, solver }: Subject): Remark[] {
+  if (!solver || conditionNumber === undefined || conditionNumber < SOLVER_LIMITS[solver.kind]) return [];
+  const size = Number.isFinite(conditionNumber) ? ` (condition number ${formatNumber(conditionNumber, 2)})` : '';
+  return [
+    {
+      topic: 'solver',
+      severity: 'information',
+      message:
+        `The terms are so badly scaled${size} that the library probably stops short of the best fit: ` +
+        `${solver.description}. Put a StandardScaler first.`,
+      location: places.estimator ?? places.model,
+      details: ["The figures shown are those of the best fit, so the library's own loss may be higher."],
+    },
+  ];
+}

@@ -1,0 +1,46 @@
+import { formatRatio } from '../protocol/format';
+import { MEASURES } from '../protocol/measure';
+import { comparisonDetails, evidence } from './compared';
+import type { Rule } from './rule';
+import { attackedLoss, versus } from './wording';
+
+export const missingBasis: Rule = {
+  name: 'missing-basis',
+  summary: 'The model is too simple for its data: a quadratic one is less sensitive and better under attack.',
+  severity: 'information',
+  explanation: `Simpler is not always safer. A straight line through curved data leaves large residuals, and the harm
+that an attacker can do to a row grows with its residual.
+
+A model with no basis is compared with one that has every square and product of its numeric columns, if that makes at
+most 100 terms. The rule speaks when the model is at least 1.25 times as sensitive as the quadratic one, and the
+quadratic one's loss under attack is more than 1% lower. This comparison is never retrained.`,
+  remedy: 'Add a polynomial of degree 2.',
+  example: {
+    file: 'cars.model.yaml',
+    text: `robustlint: 1
+data: { path: data/cars.csv, target: mpg }
+features: [weight, horsepower, acceleration, year]
+`,
+  },
+  needs: { comparisons: ['quadratic'] },
+  check(subject) {
+    const { spec, analysis } = subject;
+    const comparison = analysis.comparisons.find(({ id }) => id === 'quadratic');
+    if (comparison?.verdict !== 'information' || comparison.ratio === undefined) return [];
+    const losses = versus(spec, attackedLoss(analysis.figures), comparison.attackedLoss);
+    return [
+      {
+        topic: 'quadratic',
+        severity: 'information',
+        message:
+          `This model is too simple for its data: it is ${formatRatio(comparison.ratio)} as sensitive as a quadratic one ` +
+          `(${evidence(subject, comparison)}), and ${MEASURES[spec.family].name} under attack is ${losses}. ` +
+          'Add a polynomial of degree 2.',
+        location: spec.places.features ?? spec.places.model,
+        details: comparisonDetails(subject, comparison, 'with degree 2'),
+        comparison,
+        proposals: [{ title: 'Add a polynomial of degree 2', change: comparison.change }],
+      },
+    ];
+  },
+};

@@ -1,0 +1,32 @@
+import type { Problem } from '../spec/reading';
+import type { Rule } from './rule';
+
+export const notAnalysed: Rule = {
+  name: 'not-analysed',
+  summary: 'A model in a script or notebook could not be rebuilt, so it was not checked.',
+  severity: 'information',
+  explanation: `Scripts are read and never run. When something that the reader cannot follow reaches a fit, when a data
+file is absent, or when the model is ill-posed, the line at fault is marked and no figures are given: figures for a
+different model would be worse than none.
+
+Kinds of model that the method does not cover, such as trees and L1 penalties, get this as a hint, so that silence is
+not taken for a pass. \`--require-analysis\` makes every one of these an error.`,
+  remedy: `Save the prepared table to a file and describe the model in a config; a quick fix writes one from what was
+understood. Or rewrite the line in a form that docs/python.md lists.`,
+  example: {
+    file: 'train.py',
+    text: `import pandas as pd
+from sklearn.linear_model import LinearRegression
+from warehouse import clean
+
+cars = clean(pd.read_csv("data/cars.csv"))
+LinearRegression().fit(cars[["weight", "year"]], cars["mpg"])
+`,
+  },
+};
+
+/** A script was not written for this tool, so a model in it that has no answer is no error. */
+export function asScriptProblem(problem: Problem): Problem {
+  if (problem.rule !== 'ill-posed') return problem;
+  return { ...problem, rule: 'not-analysed', severity: undefined, message: `Not analysed. ${problem.message}` };
+}

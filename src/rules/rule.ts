@@ -1,0 +1,55 @@
+import type { Analysis, Plan } from '../analysis/analysis';
+import type { Change, Comparison } from '../protocol/model';
+import type { RuleName, RuleSetting, Severity } from '../protocol/rule';
+import type { ReadModel } from '../spec/reading';
+import type { Location, Place } from '../text/location';
+
+/** A model with its figures: all that a rule may look at. */
+export interface Subject extends Pick<ReadModel, 'spec' | 'solver'> {
+  source: 'config' | 'python';
+  analysis: Analysis;
+  /** Retraining is still to come, so `analysis` holds predictions. */
+  awaiting: boolean;
+}
+
+/** A fix in the making. The reader turns the change into edits, or declines. */
+export interface Proposal {
+  title: string;
+  change: Change;
+}
+
+/** What a rule has to say, before settings and ignore comments make a finding of it. */
+export interface Remark {
+  /** Tells it from the rule's other remarks, and holds no figure. */
+  topic: string;
+  severity: Severity;
+  message: string;
+  location: Location;
+  details?: string[];
+  related?: ({ message: string } & ({ place: Place } | { location: Location }))[];
+  comparison?: Comparison;
+  /** What is blamed, as a noun phrase for the model's summary. */
+  culprit?: string;
+  pending?: boolean;
+  proposals?: Proposal[];
+  /** A model config to offer. */
+  draft?: { uri: string; text: string };
+}
+
+export interface Rule {
+  name: RuleName;
+  /** One line. */
+  summary: string;
+  /** The highest that it gives, which is the one that a setting replaces. */
+  severity: Severity | 'off';
+  /** Markdown: what it looks for, and why that matters. */
+  explanation: string;
+  /** Markdown: what to do about it. */
+  remedy: string;
+  /** A file that draws the finding when it lies in examples/. The tests lint it there. */
+  example: { file: string; text: string };
+  /** What the analysis must compute for it. */
+  needs?: Partial<Plan>;
+  /** Absent for the rules that readers and the engine raise. */
+  check?: (subject: Subject, setting: RuleSetting) => Remark[];
+}
