@@ -1,0 +1,168 @@
+import type { Compute } from '../parallel/compute';
+import { Body, type NumberCells } from './body';
+import { afterLines, type Blocks, type ByteSource, gunzipped, inUtf8, notText, Pass, startsWith } from './bytes';
+import { checkCells, exceedsCells, faultIn } from './fault';
+import { findLayout, type Layout } from './layout';
+import { type Selected, selectColumns } from './names';
+import { Form, formOf, type Syntax, syntaxOf } from './number';
+import { doubtfulMark, type Flaw, infinite, sampleMark, strayText, summaryRow } from './numeric-column';
+import { decodeLines } from './records';
+import { type SlabSizes, slabsOf } from './slabs';
+import type { Table, TableColumn, TableRequest } from './table';
+import { textColumn } from './text-column';
+
+const SIZES: SlabSizes = { slab: 4 * 2 ** 20, piece: 192 * 1024 };
+const HEAD = { lines: 500, blockBytes: 32 * 1024, enoughBytes: 2 ** 20 };
+
+function hasText({ sample, labelCells }: Layout, { index }: Selected, syntax: Syntax, mostRows: number): boolean {
+  return sample.some(
+    (cells, row) => row < mostRows && formOf(cells.at(labelCells + index) ?? '', syntax) === Form.Text,
+  );
+}
+
+/** Whether a column that began as numbers has turned out to be text. */
+function turnedToText({ values, textCells }: NumberCells, { conventions }: Syntax): boolean {
+  if (textCells === 0 || conventions === 'numpy') return false;
+  return conventions === 'pandas' || values.filter((value) => !Number.isNaN(value)).length <= textCells;
+}
+
+/** Reads delimited text: the head for the layout, then the body in parallel. */
+export class DelimitedFile {
+  constructor(
+    private readonly uri: string,
+    private readonly source: ByteSource,
+    private readonly request: TableRequest,
+    private readonly compute: Compute,
+    private readonly sizes = SIZES,
+  ) {}
+
+  async read(): Promise<Table> {
+    const { uri, request, compute } = this;
+    const { maxRows = Infinity, skipRows = 0 } = request;
+    const head = await this.head();
+    const layout = findLayout(head.text, skipRows + 1, request);
+    const syntax = syntaxOf(request, layout.dialect.delimiter);
+    const selected = selectColumns(layout.header, request);
+    const expectedRows = await this.expectedRows(head.expectedLines, selected.length);
+
+    const readBody = async (pass: Pass, numeric: Selected[], text: Selected[]): Promise<Body> => {
+      const body = new Body(layout, syntax, numeric, text);
+      const blocks = this.blocks(pass.blocks(), layout.bodyLine - 1);
+      await body.read(slabsOf(blocks, layout.bodyLine, this.sizes, layout.dialect), expectedRows, maxRows, compute);
+      return body;
+    };
+    const isText = (column: Selected): boolean =>
+      column.asText || (request.conventions !== 'numpy' && hasText(layout, column, syntax, maxRows));
+    const textual = new Set(selected.filter(isText));
+    const pass = new Pass(this.source);
+    const body = await readBody(
+      pass,
+      selected.filter((column) => !textual.has(column)),
+      [...textual],
+    );
+    const sha256 = await pass.sha256(() => compute.checkpoint());
+    // The spelling of their earlier cells is gone, so these are read again.
+    const turned = new Set(body.numeric.filter((cells) => turnedToText(cells, syntax)).map(({ column }) => column));
+    const reread = turned.size > 0 ? (await readBody(new Pass(this.source), [], [...turned])).text : [];
+
+    const columns = new Map<Selected, TableColumn>();
+    const add = (chosen: Selected, column: TableColumn, flaw?: Flaw): void => {
+      const worst = chosen.ambiguity ? { clause: chosen.ambiguity, line: layout.headerLine ?? layout.bodyLine } : flaw;
+      columns.set(chosen, worst ? { ...column, fault: faultIn(uri, worst.clause, worst.line) } : column);
+    };
+    let mark: { value?: string } | undefined;
+    const tableMark = (): string | undefined => (mark ??= { value: sampleMark(layout, syntax) }).value;
+    for (const cells of body.numeric) {
+      const { column, values, examples } = cells;
+      const whole = examples[Form.Integer] && !examples.slice(Form.Point, Form.Missing).some(Boolean);
+      const spelling = whole ? 'integer' : 'decimal';
+      add(
+        column,
+        { kind: 'numeric', name: column.name, values, spelling },
+        numericFlaw(cells, body, syntax, tableMark),
+      );
+    }
+    for (const cells of [...body.text, ...reread]) {
+      await compute.checkpoint();
+      const { column, flaw } = textColumn(cells, syntax, body.lines);
+      add(cells.column, column, flaw);
+    }
+    const { rowCount, lines } = body;
+    return {
+      uri,
+      sha256,
+      rowCount,
+      lines,
+      header: layout.header,
+      columns: selected.flatMap((chosen) => columns.get(chosen) ?? []),
+    };
+  }
+
+  private async *blocks(stored: Blocks, skippedLines: number): Blocks {
+    const plain = (await this.isGzip()) ? gunzipped(stored) : stored;
+    for await (const block of afterLines(inUtf8(plain, this.request.encoding ?? 'utf-8'), skippedLines)) yield block;
+  }
+
+  private isGzip(): Promise<boolean> {
+    return startsWith(this.source, '\x1f\x8b');
+  }
+
+  /** The first lines, and how many the whole file would have at their rate. */
+  private async head(): Promise<{ text: string; expectedLines: number }> {
+    const { skipRows = 0, encoding = 'utf-8' } = this.request;
+    const blocks = this.blocks(new Pass(this.source).blocks(HEAD.blockBytes), skipRows);
+    const sizes = { slab: HEAD.blockBytes, piece: HEAD.blockBytes };
+    let [text, lines, bytes] = ['', 0, 0];
+    reading: for await (const slab of slabsOf(blocks, skipRows + 1, sizes)) {
+      for (const { start, end, firstLine, lineCount } of slab.pieces) {
+        text += decodeLines(slab.bytes.subarray(start, end), firstLine);
+        [lines, bytes] = [lines + lineCount, bytes + end - start];
+        if ((lines > HEAD.lines || bytes > HEAD.enoughBytes) && lines > 2) break reading;
+      }
+    }
+    if (text.slice(0, 100).includes('\0')) throw notText(encoding);
+    return { text, expectedLines: (lines * (await this.plainSize())) / Math.max(bytes, 1) };
+  }
+
+  /** A gzip file ends with its plain size, less any multiple of 4 GB. Deflate cannot shrink more than 1,032 times. */
+  private async plainSize(): Promise<number> {
+    const { source } = this;
+    if (source.size < 4 || !(await this.isGzip())) return source.size;
+    const trailer = Buffer.alloc(4);
+    await source.read(trailer, source.size - 4);
+    return Math.min(trailer.readUInt32LE(), 1032 * source.size);
+  }
+
+  /** A file that looks too large has its lines counted, so that it is refused before any column is allocated. */
+  private async expectedRows(expectedLines: number, columns: number): Promise<number> {
+    const { maxRows = Infinity, skipRows = 0 } = this.request;
+    const expected = Math.min(Math.ceil(1.25 * expectedLines), maxRows);
+    if (!exceedsCells(expected, columns)) return expected;
+    let lines = 0;
+    for await (const { pieces } of slabsOf(
+      this.blocks(new Pass(this.source).blocks(), skipRows),
+      skipRows + 1,
+      SIZES,
+    )) {
+      await this.compute.checkpoint();
+      for (const { lineCount } of pieces) lines += lineCount;
+      checkCells(Math.min(lines - 1, maxRows), columns);
+    }
+    return Math.min(lines, maxRows);
+  }
+}
+
+function numericFlaw(
+  cells: NumberCells,
+  body: Body,
+  syntax: Syntax,
+  tableMark: () => string | undefined,
+): Flaw | undefined {
+  const { name } = cells.column;
+  const [text, infinity] = [cells.examples[Form.Text], cells.examples[Form.Infinite]];
+  if (text) return strayText(text, name, syntax);
+  // A script may go on to replace what is infinite, or to drop a last row.
+  if (syntax.conventions !== 'lenient') return undefined;
+  if (infinity) return infinite(infinity, name);
+  return doubtfulMark(cells, tableMark) ?? summaryRow(cells, body.lastRow, body.lines[body.rowCount - 1]);
+}

@@ -1,0 +1,76 @@
+import type { NumberCells } from './body';
+import { type Example, quoted } from './fault';
+import type { Layout } from './layout';
+import { Form, formOf, type Syntax } from './number';
+
+/** What is wrong with a column, as a clause for `faultIn`. */
+export interface Flaw {
+  clause: string;
+  line?: number;
+}
+
+function flawAt({ cell, line }: Example, name: string, rest: string): Flaw {
+  return { clause: `column ${quoted(name)} holds ${quoted(cell.trim())}, ${rest}`, line };
+}
+
+export function strayText(example: Example, name: string, { conventions }: Syntax): Flaw {
+  if (conventions !== 'lenient')
+    return flawAt(example, name, 'which is not a number. Correct it, or leave the column out.');
+  const categorical = `set columns.${name}.type to categorical`;
+  const cure = /^[+-]?\d[\d\s.,'’]*[\s.,'’]\d+$/.test(example.cell.trim())
+    ? `Remove any thousands separators, set decimal to the file's decimal mark, or ${categorical}.`
+    : `Correct it, add it to missingValues, or ${categorical}.`;
+  return flawAt(example, name, `which is not a number. ${cure}`);
+}
+
+export function infinite(example: Example, name: string): Flaw {
+  return flawAt(example, name, 'which is infinite. Correct it, or add it to missingValues.');
+}
+
+/** The decimal mark that the first rows show, in any column; none if they show both or neither. */
+export function sampleMark({ sample, dialect }: Layout, syntax: Syntax): '.' | ',' | undefined {
+  const forms = new Set(sample.flat().map((cell) => formOf(cell, syntax)));
+  if (forms.has(Form.Point) !== forms.has(Form.Comma)) return forms.has(Form.Point) ? '.' : ',';
+  // Semicolons come from places that write decimal commas, so only there is a bare `1.234` in doubt.
+  return forms.has(Form.Comma) || dialect.delimiter === ';' ? undefined : '.';
+}
+
+/** While either decimal mark is allowed, a column must use only one, and one that cannot be separating thousands. */
+export function doubtfulMark({ column, examples }: NumberCells, tableMark: () => string | undefined): Flaw | undefined {
+  const point = examples[Form.Point] ?? examples[Form.GroupedPoint];
+  const comma = examples[Form.Comma] ?? examples[Form.GroupedComma];
+  if (point && comma) {
+    const [first, second] = point.line < comma.line ? [point, comma] : [comma, point];
+    const cure = 'Write one decimal mark and no thousands separators, and name the mark with decimal.';
+    return flawAt(second, column.name, `but line ${first.line} has ${quoted(first.cell.trim())}. ${cure}`);
+  }
+  const [example, mark] = [point ?? comma, point ? '.' : ','];
+  if (!example || examples[Form.Point] || examples[Form.Comma] || tableMark() === mark) return undefined;
+  const cure = `If it is a decimal mark, set decimal to "${mark}"; if not, remove it from the file.`;
+  return flawAt(example, column.name, `where "${mark}" may separate thousands. ${cure}`);
+}
+
+const SUMMARY_LABEL = /^\s*(grand |sub)?(totals?|sum|summe|gesamt|totaal|totale|average|avg|mean)\b/i;
+/** With this many positive values, the last is not the sum of the rest by chance. */
+const TELLING_VALUES = 10;
+
+/** A spreadsheet's last row often sums or averages the others, and would pass for a very influential observation. */
+export function summaryRow({ column, values }: NumberCells, lastRow: string[], line: number): Flaw | undefined {
+  const last = values[values.length - 1];
+  const labelled = lastRow.some((cell) => SUMMARY_LABEL.test(cell));
+  let [sum, count, positive] = [0, 0, 0];
+  for (let row = 0; row < values.length - 1; row++) {
+    const value = values[row];
+    if (!labelled && (value < 0 || value >= last)) return undefined;
+    if (Number.isNaN(value)) continue;
+    sum += value;
+    count++;
+    if (value > 0) positive++;
+  }
+  // Cells may have been rounded after the spreadsheet added them.
+  const near = (figure: number): boolean => last !== 0 && Math.abs(last - figure) <= 1e-3 * Math.abs(figure);
+  const isSum = near(sum) && (labelled ? count > 1 : positive >= TELLING_VALUES);
+  if (!isSum && !(labelled && count > 1 && near(sum / count))) return undefined;
+  const what = `is the ${isSum ? 'total' : 'mean'} of the rows above`;
+  return { clause: `${last} in column ${quoted(column.name)} ${what}, not an observation. Delete this row.`, line };
+}

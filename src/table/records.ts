@@ -1,0 +1,93 @@
+import { isUtf8 } from 'node:buffer';
+import Papa from 'papaparse';
+import { notText } from './bytes';
+
+/** How text divides into cells. */
+export interface Dialect {
+  /** One character, or `whitespace`. */
+  delimiter: string;
+  quotes: boolean;
+  /** Whether spaces may stand before an opening quote. */
+  padded: boolean;
+  comment?: string;
+}
+
+/** `broken` says that the row's quotes do not pair up. Returning false stops the parse. */
+type Visit = (cells: string[], line: number, broken: boolean) => boolean;
+
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
+
+/** Whole lines as text, each ending in a bare line feed, since files that were joined or edited mix their endings. */
+export function decodeLines(bytes: Uint8Array, firstLine: number): string {
+  let text;
+  try {
+    text = UTF8.decode(bytes);
+  } catch {
+    const lines = Buffer.from(bytes)
+      .toString('latin1')
+      .split(/\r\n|\r|\n/);
+    throw notText('utf-8', firstLine + lines.findIndex((line) => !isUtf8(Buffer.from(line, 'latin1'))));
+  }
+  return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+}
+
+function literal(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** Matches a quoted cell, and captures what is between its quotes. */
+function quotedCell({ delimiter, padded }: Dialect): string {
+  const before = delimiter === 'whitespace' ? ' \\t' : literal(delimiter);
+  const padding = padded && delimiter !== 'whitespace' && delimiter !== ' ' ? ' *' : '';
+  return `(?<![^\\n${before}])${padding}"([^"]*(?:""[^"]*)*)"(?!")`;
+}
+
+function replaceUnquoted(text: string, dialect: Dialect, pattern: string, replacement: string): string {
+  if (!dialect.quotes || !text.includes('"')) return text.replace(new RegExp(pattern, 'g'), replacement);
+  const either = new RegExp(`${quotedCell(dialect)}|${pattern}`, 'g');
+  return text.replace(either, (match, inside?: string) => (inside === undefined ? replacement : match));
+}
+
+/** Rewrites what papaparse has no option for, keeping every line where it is. */
+function withPlainCells(text: string, dialect: Dialect): string {
+  const { delimiter, comment } = dialect;
+  if (comment && text.includes(comment)) text = replaceUnquoted(text, dialect, `${literal(comment)}[^\\n]*`, '');
+  if (delimiter !== 'whitespace') return text;
+  return replaceUnquoted(text, dialect, '[ \\t]{2,}|\\t', ' ').replace(/^ | $/gm, '');
+}
+
+/** Moves the quotes of cells like ` "a, b"` and `"Big" Joe` to the cell's ends, which is how spreadsheets read them. */
+function withOuterQuotes(text: string, dialect: Dialect, delimiter: string): string {
+  const end = `[^\\n${literal(delimiter)}]`;
+  const loose = new RegExp(`(?<!${end}) +"|${end}"(?=${end})(?!")`);
+  if (!loose.test(text)) return text;
+  return text.replace(new RegExp(`${quotedCell(dialect)}(${end}*)`, 'g'), (match, inside: string, after: string) =>
+    // Across lines, this is more likely a quote that was never closed.
+    after.trim() !== '' && inside.includes('\n') ? match : `"${inside}${after.replaceAll('"', '""')}"`,
+  );
+}
+
+/** Visits the rows of whole lines, blank ones too. */
+export function eachRecord(lines: string, firstLine: number, dialect: Dialect, visit: Visit): void {
+  const delimiter = dialect.delimiter === 'whitespace' ? ' ' : dialect.delimiter;
+  let text = withPlainCells(lines.replace(/^\ufeff+/, ''), dialect);
+  const hasQuotes = dialect.quotes && text.includes('"');
+  if (hasQuotes) text = withOuterQuotes(text, dialect, delimiter);
+  let [line, start] = [firstLine, 0];
+  Papa.parse<string[]>(text, {
+    delimiter,
+    newline: '\n',
+    fastMode: !hasQuotes,
+    step({ data, errors, meta }, parser) {
+      if (start >= text.length) return;
+      if (!visit(data, line, errors.length > 0)) return parser.abort();
+      if (!hasQuotes) line++;
+      else for (let at = start; (at = text.indexOf('\n', at) + 1) > 0 && at <= meta.cursor;) line++;
+      start = meta.cursor;
+    },
+  });
+}
+
+export function isEmpty(cell: string): boolean {
+  return cell.trim() === '';
+}
