@@ -30,45 +30,83 @@ export function setValue(node: Node, value: Literal): TextEdit[] | undefined {
 
 /** Sets the value at a path of keys, and adds the keys that are not there yet. */
 export function setAt(node: Node, path: readonly string[], value: Literal): TextEdit[] | undefined {
-  const nested = (keys: readonly string[]) => keys.reduceRight<Literal>((inner, key) => ({ [key]: inner }), value);
-  if (path.length === 0 || node.kind !== 'mapping') return setValue(node, nested(path));
-  const entry = node.entries.get(path[0]);
-  const overridable = entry?.extents.length === 0 && entry.value.kind === 'scalar';
-  if (entry && !overridable) return setAt(entry.value, path.slice(1), value);
-  return addKey(node, path[0], nested(path.slice(1)));
+  return mergeInto(
+    node,
+    path.reduceRight<Literal>((inner, key) => ({ [key]: inner }), value),
+  );
 }
 
-export function addKey(mapping: Mapping, key: string, value: Literal): TextEdit[] | undefined {
+/** Sets each value that `change` holds, at any depth, and leaves all other keys as they are. */
+export function mergeInto(node: Node, change: Literal): TextEdit[] | undefined {
+  if (node.kind !== 'mapping' || typeof change !== 'object' || Array.isArray(change)) return setValue(node, change);
+  const parts: (TextEdit[] | undefined)[] = [];
+  const fresh: Pair[] = [];
+  for (const [key, value] of Object.entries(change)) {
+    const entry = node.entries.get(key);
+    // A value that a merge key brought in is overridden here, and stays as it is for the others that merge it.
+    const inherited = entry?.extents.length === 0 && entry.value.kind === 'scalar' && !entry.referent;
+    if (entry && !inherited) parts.push(mergeInto(entry.value, value));
+    else fresh.push([key, value]);
+  }
+  if (fresh.length > 0) parts.push(addKeys(node, fresh));
+  return allEdits(parts);
+}
+
+/** All of the edits, or none if one was declined. */
+export function allEdits(parts: (TextEdit[] | undefined)[]): TextEdit[] | undefined {
+  return parts.every((part) => part !== undefined) ? parts.flat() : undefined;
+}
+
+type Pair = [string, Literal];
+
+function addKeys(mapping: Mapping, added: Pair[]): TextEdit[] | undefined {
   const { document, location, opening } = mapping;
   const { text, format } = document;
-  const pair = writePair(key, value, format);
+  const pairs = added.map(([key, value]) => writePair(key, value, format));
   if (mapping.uses > 1) return undefined;
-  if (mapping.flow) return addBetweenBrackets(mapping, pair);
+  if (mapping.flow) return addBetweenBrackets(mapping, pairs);
   if (format === 'yaml') {
-    const lines = Array.isArray(value)
-      ? [`${writeKey(key, format)}:`, ...value.map((item) => `  - ${writeValue(item, format)}`)]
-      : [pair];
-    return [insertLines(document, location.end, indentTo(text, location.start), lines)];
+    return [insertLines(document, location.end, indentTo(text, location.start), added.flatMap(yamlLines))];
   }
   if (!opening) return undefined;
   if ('header' in opening) {
     const header = `[${opening.header.map((name) => writeKey(name, format)).join('.')}]`;
-    return [insertLines(document, text.trimEnd().length, '', ['', header, pair])];
+    return [insertLines(document, text.trimEnd().length, '', ['', header, ...pairs])];
   }
   const prefix = opening.prefix.map((name) => `${writeKey(name, format)}.`).join('');
-  return [insertLines(document, opening.after, '', [prefix + pair])];
+  return [
+    insertLines(
+      document,
+      opening.after,
+      '',
+      pairs.map((pair) => prefix + pair),
+    ),
+  ];
 }
 
-function addBetweenBrackets(mapping: Mapping, pair: string): TextEdit[] {
+/** A list or a mapping of mappings takes a line for each member, so that more can follow. */
+function yamlLines([key, value]: Pair): string[] {
+  if (typeof value !== 'object' || !Object.values(value).some((member) => typeof member === 'object')) {
+    return [writePair(key, value, 'yaml')];
+  }
+  const members = Array.isArray(value)
+    ? value.map((item) => `- ${writeValue(item, 'yaml')}`)
+    : Object.entries(value).map(([name, item]) => writePair(name, item, 'yaml'));
+  return [`${writeKey(key, 'yaml')}:`, ...members.map((line) => `  ${line}`)];
+}
+
+function addBetweenBrackets(mapping: Mapping, pairs: string[]): TextEdit[] {
   const { document, location } = mapping;
+  const inline = pairs.join(', ');
   const last = membersOf(mapping).at(-1)?.extent;
-  if (!last) return [insert(document, location.start + 1, ` ${pair}${mapping.entries.size > 0 ? ',' : ' '}`)];
+  if (!last) return [insert(document, location.start + 1, ` ${inline}${mapping.entries.size > 0 ? ',' : ' '}`)];
   const end = lineEnd(document.text, last.end);
-  if (!startsLine(document.text, last.start) || location.end <= end) return [insert(document, last.end, `, ${pair}`)];
+  if (!startsLine(document.text, last.start) || location.end <= end) return [insert(document, last.end, `, ${inline}`)];
   const trailingComma = commaAfter(document, last.end) !== undefined;
-  const line = insertLines(document, end, indentTo(document.text, last.start), [trailingComma ? `${pair},` : pair]);
-  if (trailingComma) return [line];
-  return end === last.end ? [{ ...line, text: `,${line.text}` }] : [insert(document, last.end, ','), line];
+  const lines = pairs.map((pair, index) => (trailingComma || index < pairs.length - 1 ? `${pair},` : pair));
+  const below = insertLines(document, end, indentTo(document.text, last.start), lines);
+  if (trailingComma) return [below];
+  return end === last.end ? [{ ...below, text: `,${below.text}` }] : [insert(document, last.end, ','), below];
 }
 
 interface Member {

@@ -57,6 +57,8 @@ export interface Entry {
   value: Node;
   /** All the text that writes it. None for an entry that a YAML merge key brought in. */
   extents: Span[];
+  /** Once a `$ref` here has been followed: the entry that it leads to. */
+  referent?: Entry;
 }
 
 export interface Mapping extends NodeBase {

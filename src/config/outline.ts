@@ -1,0 +1,159 @@
+// What a model config says before any table is read, checked for what the schema cannot see.
+import type { FamilyName } from '../protocol/model';
+import type { Problem } from '../spec/reading';
+import type { Kernel } from '../spec/spec';
+import type { Location } from '../text/location';
+import { keyAt, type Named, settingAt, valueAt } from './places';
+import { configProblem, MOST_PROBLEMS, quoted, refuseAny, suggestion } from './refusal';
+import type { BasisKeys, DataKeys, ModelKeys } from './schema';
+import { type Node, nodeAt, type Path } from './tree';
+import type { Checked } from './validate';
+
+export interface OutlineEntry {
+  keys: BasisKeys;
+  /** Spelt as among the features. Absent means all numeric columns. */
+  columns?: Named[];
+  location: Location;
+  degreeLocation?: Location;
+}
+
+export interface Outline {
+  model: Checked<ModelKeys>;
+  data: Checked<DataKeys>;
+  family: FamilyName;
+  ridge: number;
+  intercept: boolean;
+  kernel?: Kernel;
+  features: (Named & { columns: Named[] })[];
+  /** The columns of all features, in order. */
+  columns: Named[];
+  basis: OutlineEntry[];
+}
+
+/** Finds a name among `names` as a table does: exactly, or in another letter case if only one matches. */
+export function nameFinder(names: readonly string[]): (name: string) => string | undefined {
+  const exact = new Set(names);
+  const folded = new Map<string, string | undefined>();
+  for (const name of exact) folded.set(name.toLowerCase(), folded.has(name.toLowerCase()) ? undefined : name);
+  return (name) => (exact.has(name) ? name : folded.get(name.toLowerCase()));
+}
+
+export function outlineOf(model: Checked<ModelKeys>, data: Checked<DataKeys>): Outline {
+  const { keys, node } = model;
+  const { family = 'linear', ridge = 0, intercept = true } = keys.model ?? {};
+  const features = keys.features.map((feature, index) => {
+    const path = ['features', index];
+    if (typeof feature !== 'string') {
+      const columns = namesAt(node, [...path, 'columns'], feature.columns);
+      return { name: feature.name, location: valueAt(node, [...path, 'name']), columns };
+    }
+    const column = { name: feature, location: valueAt(node, path) };
+    return { ...column, columns: [column] };
+  });
+  const columns = features.flatMap((feature) => feature.columns);
+  const problems = [...familyProblems(model, data), ...columnProblems(columns, data.keys.target, (name) => name)];
+  if (problems.length === 0) problems.push(...repeats(features, 'names two features. Rename one.'));
+  const basis = basisOf(model, columns, problems);
+  refuseAny(problems);
+  const kernel = family === 'kernel' ? kernelOf(keys) : undefined;
+  return { model, data, family, ridge, intercept, kernel, features, columns, basis };
+}
+
+function namesAt(root: Node, path: Path, names: string[]): Named[] {
+  return names.map((name, index) => ({ name, location: valueAt(root, [...path, index]) }));
+}
+
+function repeats(names: Named[], complaint: string, identify = (name: string) => name): Problem[] {
+  const seen = new Set<string>();
+  return names
+    .filter(({ name }) => seen.size === seen.add(identify(name)).size)
+    .map(({ name, location }) => configProblem(`${quoted(name)} ${complaint}`, location));
+}
+
+/** `identify` gives two spellings of one column the same name. */
+export function columnProblems(columns: Named[], target: string, identify: (name: string) => string): Problem[] {
+  return [
+    ...columns
+      .filter(({ name }) => identify(name) === identify(target))
+      .map(({ name, location }) =>
+        configProblem(`${quoted(name)} is the target. Remove it from the features.`, location),
+      ),
+    ...repeats(columns, 'is among the features twice. Remove one.', identify),
+  ];
+}
+
+function basisOf({ keys, node }: Checked<ModelKeys>, featureColumns: Named[], problems: Problem[]): OutlineEntry[] {
+  const names = featureColumns.map(({ name }) => name);
+  const find = nameFinder(names);
+  const asFeature = ({ name, location }: Named): Named => {
+    const found = find(name);
+    if (found === undefined && problems.length < MOST_PROBLEMS) {
+      const advice = suggestion(name, names, 'feature columns');
+      problems.push(configProblem(`${quoted(name)} is not a column of any feature. ${advice}`, location));
+    }
+    return { name: found ?? name, location };
+  };
+  return (keys.basis ?? []).map((entry, index) => {
+    const path = ['basis', index];
+    const columns = entry.columns && namesAt(node, [...path, 'columns'], entry.columns).map(asFeature);
+    if (columns && entry.type !== 'interaction') {
+      problems.push(...repeats(columns, 'is listed twice. Remove one.').slice(0, MOST_PROBLEMS));
+    }
+    const written = nodeAt(node, path);
+    const inBraces = written?.kind === 'mapping' && written.flow && written.document.format !== 'json';
+    const location = (inBraces ? undefined : settingAt(node, [...path, 'type'])) ?? valueAt(node, path);
+    return { keys: entry, columns, location, degreeLocation: settingAt(node, [...path, 'degree']) };
+  });
+}
+
+export const KERNEL_KEYS = ['kernel', 'gamma', 'degree', 'coef0', 'centers', 'penalty', 'landmarks'] as const;
+
+function kernelOf({ model = {} }: ModelKeys): Kernel {
+  const { kernel: type = 'rbf', gamma, degree = 3, coef0 = 1, landmarks = 500 } = model;
+  const { centers = type === 'ntk' ? 'moving' : 'fixed' } = model;
+  const { penalty = centers === 'moving' ? 'coefficients' : 'rkhs' } = model;
+  return { type, gamma, degree, coef0, centers, penalty, landmarks };
+}
+
+function* familyProblems({ keys, node }: Checked<ModelKeys>, data: Checked<DataKeys>): Generator<Problem> {
+  const { model = {} } = keys;
+  const { family = 'linear' } = model;
+  const kernel = kernelOf(keys);
+  const at = (key: string) => settingAt(node, ['model', key]) ?? settingAt(node, ['model', 'family']) ?? node.location;
+  const onlyFor = (key: string, owner: string, actual: string, location = keyAt(node, ['model', key])) =>
+    configProblem(`"${key}" applies only to ${owner}, and this one is ${actual}. Remove it.`, location);
+
+  if (family !== 'huber' && model.delta !== undefined) yield onlyFor('delta', 'a huber model', family);
+  if (family === 'huber' && model.delta === undefined) {
+    yield configProblem('A huber model needs "delta": the residual at which its loss turns linear.', at('family'));
+  }
+  // A data config may also serve a logistic model.
+  if (family !== 'logistic' && data.keys.positive !== undefined && data.node.document === node.document) {
+    yield onlyFor('positive', 'a logistic model', family, keyAt(data.node, ['positive']));
+  }
+  if ((family === 'kernel' || family === 'multinomial') && data.keys.offset !== undefined) {
+    yield configProblem(`A ${family} model takes no "offset". Remove it.`, keyAt(data.node, ['offset']));
+  }
+  for (const key of KERNEL_KEYS.filter((each) => model[each] !== undefined)) {
+    if (family !== 'kernel') {
+      const cure = key === 'degree' ? 'A polynomial goes under "basis".' : 'Remove it, or set "family" to kernel.';
+      const message = `"${key}" applies only to a kernel model, and this one is ${family}. ${cure}`;
+      yield configProblem(message, keyAt(node, ['model', key]));
+    } else if (key === 'gamma' && kernel.type === 'ntk') yield onlyFor(key, 'an rbf or polynomial kernel', 'ntk');
+    else if ((key === 'degree' || key === 'coef0') && kernel.type !== 'polynomial') {
+      yield onlyFor(key, 'a polynomial kernel', kernel.type);
+    }
+  }
+  if (family !== 'kernel') return;
+  if (!model.ridge) yield configProblem('A kernel model needs a "ridge" above 0, such as 0.01.', at('ridge'));
+  if (kernel.centers === 'moving' && kernel.penalty === 'rkhs') {
+    const message = 'The rkhs penalty needs fixed centres. Set "centers" to fixed, or "penalty" to coefficients.';
+    yield configProblem(message, at('penalty'));
+  }
+  if (keys.basis?.length) {
+    yield configProblem(
+      'A kernel model takes no "basis", as the kernel is its expansion. Remove it.',
+      keyAt(node, ['basis']),
+    );
+  }
+}

@@ -1,0 +1,222 @@
+// The one description of every config key. Validation, the JSON Schemas, completion and hover all come from it.
+import * as z from 'zod/mini';
+import { FAMILIES } from '../protocol/model';
+import { RULE_NAMES, SEVERITIES } from '../protocol/rule';
+
+export interface About {
+  /** For a key: what it means. */
+  description?: string;
+  /** For a value: what it must be, where its type alone does not say. */
+  expected?: string;
+  /** For text: what it names. */
+  names?: 'column' | 'file';
+}
+
+export const ABOUT = z.registry<About>();
+
+function about<Schema extends z.ZodMiniType>(schema: Schema, more: About): Schema {
+  const copy = z.clone(schema);
+  ABOUT.add(copy as z.ZodMiniType, { ...ABOUT.get(schema as z.ZodMiniType), ...more });
+  return copy;
+}
+
+const required = <Schema extends z.ZodMiniType>(schema: Schema, description: string) => about(schema, { description });
+const optional = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
+  z.optional(about(schema, { description }));
+
+const whole = (least: number) => about(z.int().check(z.gte(least)), { expected: `a whole number of ${least} or more` });
+const positive = about(z.number().check(z.gt(0)), { expected: 'a number above 0' });
+const nonNegative = about(z.number().check(z.gte(0)), { expected: 'a number of 0 or more' });
+const order = about(z.union([z.number().check(z.gte(1)), z.literal('inf')]), {
+  expected: 'a number of 1 or more, or inf',
+});
+const flag = z.boolean();
+const label = about(z.string().check(z.minLength(1)), { expected: 'a name' });
+const column = about(label, { expected: 'a column name', names: 'column' });
+const file = about(label, { expected: 'a path', names: 'file' });
+const columns = about(z.array(column).check(z.minLength(1)), { expected: 'a list of column names, such as [a, b]' });
+
+const version = required(z.literal(1), 'Marks this file as a robustlint config, and gives the version of its format.');
+const $schema = optional(z.string(), 'A JSON Schema for editors. robustlint does not read it.');
+
+const columnSettings = optional(
+  z.map(
+    column,
+    z.strictObject({
+      type: optional(z.enum(['numeric', 'categorical']), 'By default, numeric if the column holds numbers.'),
+      mutable: optional(flag, 'Whether an attacker can change it. By default, if it is numeric with over two values.'),
+      scale: optional(positive, 'One unit of attack, in the units of this column. It overrides `attack.scale`.'),
+    }),
+  ),
+  'Settings for single columns, by name.',
+);
+
+const dataKeys = {
+  path: required(file, 'The training table, relative to this file: delimited text, gzipped or not, or Parquet.'),
+  test: optional(file, 'A table to evaluate on. Without one, each training row is left out in turn.'),
+  target: required(column, 'The column to predict.'),
+  weight: optional(column, 'A column of row weights. Rows of weight 0 are left out.'),
+  offset: optional(column, 'A column that is added to the linear predictor, such as the log of an exposure.'),
+  positive: optional(label, 'For logistic: the class that counts as 1. By default, the last in sorted order.'),
+  columns: columnSettings,
+  missing: optional(z.enum(['drop', 'error']), 'What a row with a missing value leads to. Default: drop.'),
+  missingValues: optional(
+    about(z.array(z.union([z.number(), z.string()])), { expected: 'a list, such as [-200, unknown]' }),
+    'More spellings of a missing value, beside an empty cell, NA, N/A, NaN, null, #N/A and ?.',
+  ),
+  delimiter: optional(
+    about(z.union([z.enum(['whitespace', 'tab', '\\t']), z.string().check(z.regex(/^[^\r\n"]$/))]), {
+      expected: 'one character, tab or whitespace',
+    }),
+    'What parts the cells: one character, tab, or whitespace for runs of blanks. Found from the file by default.',
+  ),
+  decimal: optional(
+    about(z.enum(['.', ',']), { expected: '"." or ","' }),
+    'The decimal mark. Found from the file by default.',
+  ),
+  encoding: optional(label, 'The encoding of the table, such as windows-1252 or utf-16le. Default: utf-8.'),
+  header: optional(
+    about(z.union([flag, z.array(label).check(z.minLength(1))]), { expected: 'true, false or a list of names' }),
+    'For a table without a header: a list of names, or false to call the columns 1, 2, …',
+  ),
+  skipRows: optional(whole(0), 'How many lines to skip at the top of the table.'),
+};
+
+const model = z.strictObject({
+  family: optional(z.enum(FAMILIES), 'The kind of model, which sets its loss. Default: linear.'),
+  ridge: optional(
+    nonNegative,
+    'The L2 penalty: ridge/2 × the squared coefficients, added to the mean loss. Default: 0.',
+  ),
+  intercept: optional(flag, 'Whether the model has an intercept, which is never penalised. Default: true.'),
+  standardize: optional(flag, 'Whether numeric columns are centred and divided by their sd. Default: true.'),
+  delta: optional(positive, 'For huber, required: the residual at which the loss turns linear, in target units.'),
+  kernel: optional(z.enum(['rbf', 'polynomial', 'ntk']), 'For the kernel family: the kernel. Default: rbf.'),
+  gamma: optional(positive, 'For the rbf and polynomial kernels: their scale. Default: 1 over the number of terms.'),
+  degree: optional(whole(1), 'For the polynomial kernel: its degree. Default: 3.'),
+  coef0: optional(nonNegative, 'For the polynomial kernel: its constant. Default: 1.'),
+  centers: optional(
+    z.enum(['fixed', 'moving']),
+    'For kernels: whether attacking a row also moves its centre. Default: fixed, but moving for ntk.',
+  ),
+  penalty: optional(
+    z.enum(['rkhs', 'coefficients']),
+    'For kernels: what the ridge shrinks. Default: rkhs, but coefficients with moving centres.',
+  ),
+  landmarks: optional(whole(1), 'For kernels on more than 2,000 rows: how many centres to use. Default: 500.'),
+});
+
+const feature = z.union([
+  column,
+  z.strictObject({
+    name: required(label, 'What findings call this group.'),
+    columns: required(columns, 'The columns that are judged, and removed, as one.'),
+  }),
+]);
+
+const basisType = <Type extends string>(type: Type, description: string) => required(z.literal(type), description);
+const expanded = optional(columns, 'The feature columns to expand. Default: all numeric ones.');
+const basisEntry = z.discriminatedUnion('type', [
+  z.strictObject({
+    type: basisType('polynomial', 'polynomial adds the products of 2 up to `degree` columns.'),
+    degree: optional(whole(1), 'The highest degree of a product. Default: 2.'),
+    columns: expanded,
+    interactionOnly: optional(flag, 'Multiply distinct columns only, so that there are no powers. Default: false.'),
+  }),
+  z.strictObject({
+    type: basisType('interaction', 'interaction adds the one product of its columns.'),
+    columns: required(
+      about(z.array(column).check(z.minLength(2)), { expected: 'a list of two or more column names' }),
+      'The feature columns to multiply. A categorical one takes part with each of its 0/1 terms.',
+    ),
+  }),
+  z.strictObject({
+    type: basisType('spline', 'spline puts B-splines in the place of each column.'),
+    columns: expanded,
+    knots: optional(whole(2), 'How many evenly spaced knots span the range of the column. Default: 5.'),
+    degree: optional(whole(1), 'The degree of the pieces. Default: 3.'),
+  }),
+  z.strictObject({ type: basisType('log', 'log puts its logarithm in the place of each column.'), columns: expanded }),
+]);
+
+const attack = optional(
+  z.strictObject({
+    norm: optional(order, 'The p of the norm that bounds the change of a row. Default: 2.'),
+    epsilon: optional(positive, 'The size of the attack. Default: 0.05, which is 5% of a typical row.'),
+    budget: optional(
+      z.enum(['relative', 'absolute']),
+      'Whether epsilon is a share of the mean size of a row, or a distance. Default: relative.',
+    ),
+    scale: optional(
+      z.enum(['standard', 'raw']),
+      'Whether changes are measured in standard deviations or in the units of each column. Default: standard.',
+    ),
+    wasserstein: optional(
+      order,
+      'How freely the budget moves between rows: from 1, all on one row, to inf, the same for each. Default: inf.',
+    ),
+  }),
+  'How far an attacker may change the mutable columns.',
+);
+
+const level = z.enum(['off', ...SEVERITIES]);
+const severity = optional(level, 'The highest severity of this rule, or off.');
+const max = optional(positive, 'The largest share of the held-out loss that sensitivity may reach, such as 0.05.');
+const plainRule = optional(
+  z.union([level, z.strictObject({ severity })]),
+  'The highest severity of this rule, or off.',
+);
+const budgetRule = optional(
+  z.union([level, z.strictObject({ severity, max })]),
+  'A gate for CI, such as { severity: error, max: 0.05 }.',
+);
+const rules = optional(
+  z.strictObject(
+    Object.fromEntries(RULE_NAMES.map((name) => [name, name === 'sensitivity-budget' ? budgetRule : plainRule])),
+  ),
+  'Severities and options, by rule.',
+);
+
+export const dataSchema = z.strictObject({ $schema, robustlint: version, ...dataKeys });
+/** With the keys that a `$ref` to a whole data config brings along. */
+const inlineData = z.strictObject({ ...dataKeys, $schema, robustlint: z.optional(version) });
+
+export const modelSchema = z.strictObject({
+  $schema,
+  robustlint: version,
+  data: required(z.union([file, inlineData]), 'The table and its target: the path of a data config, or its keys.'),
+  model: optional(model, 'What is fitted. Default: least squares with an intercept.'),
+  features: required(
+    about(z.array(feature).check(z.minLength(1)), { expected: 'a list of column names, such as [a, b]' }),
+    'The columns that the model uses. { name, columns } judges several as one.',
+  ),
+  basis: optional(
+    about(z.array(basisEntry), { expected: 'a list, such as [{ type: polynomial, degree: 2 }]' }),
+    'Expansions of the features into more terms.',
+  ),
+  attack,
+  smoothing: optional(
+    z.strictObject({
+      sigma: required(nonNegative, 'The sd of the noise, in units of attack.'),
+      draws: optional(whole(1), 'How many noisy copies of each row are made. Default: 8.'),
+    }),
+    'Train on copies of the rows with Gaussian noise on the mutable columns.',
+  ),
+  rules,
+});
+
+export const projectSchema = z.strictObject({
+  attack,
+  rules,
+  columns: columnSettings,
+  exclude: optional(
+    about(z.array(label), { expected: 'a list of globs' }),
+    'Globs, relative to this file, of what a scan passes over.',
+  ),
+});
+
+export type ModelKeys = z.infer<typeof modelSchema>;
+export type DataKeys = z.infer<typeof inlineData>;
+export type ProjectKeys = z.infer<typeof projectSchema>;
+export type BasisKeys = z.infer<typeof basisEntry>;
+export type ColumnSettings = NonNullable<DataKeys['columns']> extends Map<string, infer Settings> ? Settings : never;

@@ -1,0 +1,170 @@
+// Reads the tables that data keys name, and says what keeps a column from being used.
+import { formatNumber } from '../protocol/format';
+import type { Problem, Sources } from '../spec/reading';
+import { summarize } from '../spec/statistics';
+import type { Table, TableColumn, TableFault, TableRequest } from '../table/table';
+import { lineOf, type Location } from '../text/location';
+import { fileName } from './names';
+import { columnProblems, nameFinder } from './outline';
+import { keyAt, type Named, settingAt, valueAt } from './places';
+import { MOST_PROBLEMS, quoted, Refusal, refuseAny, suggestion } from './refusal';
+import type { ColumnSettings, DataKeys } from './schema';
+import type { Checked } from './validate';
+
+/** What a config asks of its tables. */
+export interface Needs {
+  data: Checked<DataKeys>;
+  /** The columns of the features. */
+  columns: Named[];
+  /** A column's settings: the data config's over the project's. */
+  settings: (name: string) => ColumnSettings;
+  /** Whether the target holds classes. */
+  classifies: boolean;
+}
+
+export interface UsedTable {
+  table: Table;
+  /** Where its path is written. */
+  location: Location;
+  /** Every column that is needed, by the name that the config gives it. */
+  columns: Map<string, TableColumn>;
+}
+
+export function columnOf({ columns }: UsedTable, name: string): TableColumn {
+  const column = columns.get(name);
+  if (!column) throw new Error(`The column ${name} was not read.`);
+  return column;
+}
+
+export function settingsFinder(
+  data: DataKeys,
+  defaults: Map<string, ColumnSettings>,
+  columns: Named[],
+): Needs['settings'] {
+  const findColumn = nameFinder(columns.map(({ name }) => name));
+  const settings = new Map<string, ColumnSettings>();
+  for (const layer of [defaults, data.columns ?? new Map<string, ColumnSettings>()]) {
+    for (const [written, own] of layer) {
+      const name = findColumn(written) ?? written;
+      settings.set(name, { ...settings.get(name), ...own });
+    }
+  }
+  return (name) => settings.get(name) ?? {};
+}
+
+/** The features' columns, then the target, the weight and the offset. */
+function usedColumns({ data, columns }: Needs): Named[] {
+  const roles = (['target', 'weight', 'offset'] as const).flatMap((key) => {
+    const name = data.keys[key];
+    return name === undefined ? [] : { name, location: valueAt(data.node, [key]) };
+  });
+  return [...columns, ...roles];
+}
+
+export function dialectOf(keys: Partial<DataKeys>): TableRequest {
+  const { decimal, encoding, header, skipRows, missingValues } = keys;
+  const delimiter = keys.delimiter === 'tab' || keys.delimiter === '\\t' ? '\t' : keys.delimiter;
+  return { conventions: 'lenient', delimiter, decimal, encoding, header, skipRows, missingValues };
+}
+
+export function tableProblem(uri: string, { message, line }: TableFault, location: Location): Problem {
+  const related = line === undefined ? undefined : [{ place: lineOf(uri, line), message: 'The line in the table.' }];
+  return { rule: 'data', message, location, related };
+}
+
+export async function readTable(
+  key: 'path' | 'test',
+  needs: Needs,
+  sources: Sources,
+  more: Pick<TableRequest, 'asText' | 'maxRows'> = {},
+): Promise<UsedTable> {
+  const { keys, node } = needs.data;
+  const written = valueAt(node, [key]);
+  const uri = sources.resolve(written.uri, keys[key] ?? keys.path);
+  const columns = [...new Set(usedColumns(needs).map(({ name }) => name))];
+  const result = await sources.table(uri, { ...dialectOf(keys), columns, ...more });
+  if ('fault' in result) throw new Refusal([tableProblem(uri, result.fault, written)]);
+  const { table } = result;
+  const byName = new Map(table.columns.map((column) => [column.name, column]));
+  return { table, location: settingAt(node, [key]) ?? written, columns: byName };
+}
+
+export async function readTables(needs: Needs, sources: Sources): Promise<{ train: UsedTable; test?: UsedTable }> {
+  const train = await readChecked('path', needs, sources, []);
+  if (needs.data.keys.test === undefined) return { train };
+  const asText = train.table.columns.filter(({ kind }) => kind === 'text').map(({ name }) => name);
+  return { train, test: await readChecked('test', needs, sources, asText, train) };
+}
+
+async function readChecked(key: 'path' | 'test', needs: Needs, sources: Sources, asText: string[], train?: UsedTable) {
+  const { keys } = needs.data;
+  const holdsLevels = (name: string) =>
+    name === keys.target ? needs.classifies : needs.settings(name).type === 'categorical';
+  let used = await readTable(key, needs, sources, asText.length > 0 ? { asText } : {});
+  refuseAny(nameProblems(used.table, needs, !train));
+  // Levels are read as numbers where they can be, so that 4 and 4.0 are one level.
+  const mixed = used.table.columns.filter(({ name, fault }) => fault && holdsLevels(name)).map(({ name }) => name);
+  if (mixed.length > 0) used = await readTable(key, needs, sources, { asText: [...asText, ...mixed] });
+
+  const numberRole = (name: string): string | undefined => {
+    if (name === keys.weight) return 'is the weight';
+    if (name === keys.offset) return 'is the offset';
+    if (holdsLevels(name)) return undefined;
+    if (needs.settings(name).type === 'numeric') return 'has the type numeric';
+    return train?.columns.get(name)?.kind === 'numeric' ? 'is numeric in the training table' : undefined;
+  };
+  refuseAny(
+    usedColumns(needs).flatMap(({ name, location }) => {
+      const column = columnOf(used, name);
+      const fault =
+        column.fault ??
+        strayText(used.table, column, numberRole(name)) ??
+        (name === keys.weight ? negativeWeight(used.table, column) : undefined);
+      return fault ? tableProblem(used.table.uri, fault, location) : [];
+    }),
+  );
+  return used;
+}
+
+function nameProblems({ uri, header, columns }: Table, needs: Needs, training: boolean): Problem[] {
+  const { keys, node } = needs.data;
+  const find = nameFinder(header);
+  const read = new Set(columns.map(({ name }) => name));
+  const settled = [...(training ? (keys.columns?.keys() ?? []) : [])].map((name) => ({
+    name,
+    location: keyAt(node, ['columns', name]),
+  }));
+  const twice = columnProblems(needs.columns, keys.target, (name) => find(name) ?? name);
+  if (twice.length > 0) return twice;
+  const names = header.filter((name) => name !== '');
+  return [...usedColumns(needs).filter(({ name }) => !read.has(name)), ...settled.filter(({ name }) => !find(name))]
+    .slice(0, MOST_PROBLEMS)
+    .map(({ name, location }) => ({
+      rule: training ? 'config' : 'data',
+      message: `${fileName(uri)} has no column ${quoted(name)}. ${suggestion(name, names, 'columns')}`,
+      location,
+    }));
+}
+
+export function cellFault(table: Table, row: number, complaint: string): TableFault {
+  const line = table.lines[row];
+  return { message: `${fileName(table.uri)}, line ${line}: ${complaint}`, line };
+}
+
+function strayText(table: Table, column: TableColumn, role: string | undefined): TableFault | undefined {
+  if (column.kind !== 'text' || role === undefined) return undefined;
+  const level = Math.max(
+    column.levels.findIndex((text) => Number.isNaN(Number(text))),
+    0,
+  );
+  const found = `the column ${quoted(column.name)} ${role}, but holds ${quoted(column.levels.at(level) ?? '')}.`;
+  const cure = 'Mend the cell, or list its text under "missingValues".';
+  return cellFault(table, Math.max(column.codes.indexOf(level), 0), `${found} ${cure}`);
+}
+
+function negativeWeight(table: Table, column: TableColumn): TableFault | undefined {
+  if (column.kind !== 'numeric' || summarize(column.values).min >= 0) return undefined;
+  const row = column.values.findIndex((value) => value < 0);
+  const found = `the weight ${quoted(column.name)} is ${formatNumber(column.values[row], 6)}, and cannot be negative.`;
+  return cellFault(table, row, `${found} Mend the cell, or list its value under "missingValues".`);
+}

@@ -1,0 +1,130 @@
+// The steps and terms that a config stands for: standardise, then expand.
+import { products } from '../spec/polynomial';
+import type { BasisEntry, Factor, ModelSpec, Term } from '../spec/spec';
+import { evenKnots } from '../spec/spline';
+import { type Summary, summarize } from '../spec/statistics';
+import { StepGraph, type StepId } from '../spec/step';
+import type { Outline, OutlineEntry } from './outline';
+import { configProblem, quoted, refuseAny } from './refusal';
+import type { Sample } from './sample';
+import { degreeOf, splineShape } from './term-count';
+
+interface Column {
+  name: string;
+  /** Its z, or the 0/1 term of each level but the first. */
+  factors: Factor[];
+  /** The terms at its place in the model, dormant ones too. */
+  terms: Term[];
+  numeric?: { raw: StepId; summary: Summary };
+}
+
+/** Whether standardising leaves the model the same. It is then always done, since raw powers lose digits. */
+export function scaleIsImmaterial({ ridge, intercept, basis }: Outline): boolean {
+  return ridge === 0 && intercept && basis.every(({ keys }) => keys.type === 'polynomial' || keys.type === 'spline');
+}
+
+export function buildTerms(
+  outline: Outline,
+  sample: Sample,
+): Pick<ModelSpec, 'steps' | 'terms' | 'basis' | 'expandable'> {
+  const graph = new StepGraph();
+  const standardize = (outline.model.keys.model?.standardize ?? true) || scaleIsImmaterial(outline);
+  const columns = sample.inputs.map((_, input) => plainColumn(graph, sample, input, standardize));
+  const numeric = columns.filter((column) => column.numeric);
+  const byName = new Map(columns.map((column) => [column.name, column]));
+  refuseAny(outline.basis.flatMap((entry) => categoricalProblems(entry, byName)));
+
+  const added: Term[] = [];
+  const basis = outline.basis.map(({ keys, columns: named, location, degreeLocation }, entry): BasisEntry => {
+    const chosen = named?.flatMap(({ name }) => byName.get(name) ?? []) ?? numeric;
+    const common = { type: keys.type, columns: chosen.map(({ name }) => name), location };
+    if (keys.type === 'polynomial') {
+      const [degree, { interactionOnly = false }] = [degreeOf(keys), keys];
+      const factors = chosen.flatMap((column) => column.factors);
+      for (const { step, name, degree: own } of products(graph, factors, degree, interactionOnly)) {
+        added.push({ step, name, addedBy: [{ entry, degree: own }] });
+      }
+      return { ...common, degree, degreeLocation, growth: { factors, interactionOnly, standardize: false } };
+    }
+    if (keys.type === 'interaction') {
+      added.push(...interaction(graph, chosen).map((factor) => ({ ...factor, addedBy: [{ entry }] })));
+    } else {
+      for (const column of chosen) {
+        standIn(
+          column,
+          entry,
+          keys.type === 'log' ? logOf(graph, column) : splinesOf(graph, column, splineShape(keys)),
+        );
+      }
+    }
+    return common;
+  });
+
+  const terms = [...columns.flatMap((column) => column.terms), ...added];
+  if (outline.intercept) {
+    terms.unshift({ step: graph.add({ kind: 'constant', value: 1 }), name: 'intercept', intercept: true });
+  }
+  const expands = !outline.kernel && basis.length === 0 && numeric.length > 0;
+  const expandable = expands ? numeric.flatMap((column) => column.factors) : undefined;
+  return { steps: graph.steps, terms, basis, expandable };
+}
+
+function plainColumn(graph: StepGraph, sample: Sample, input: number, standardize: boolean): Column {
+  const { name, levels } = sample.inputs[input];
+  if (levels) {
+    const factors = levels.slice(1).map((level, index) => ({
+      step: graph.add({ kind: 'indicator', input, level: index + 1 }),
+      name: `${name}=${level}`,
+    }));
+    return { name, factors, terms: factors };
+  }
+  const raw = graph.add({ kind: 'input', input });
+  const summary = summarize(sample.train.inputs[input]);
+  const constant = summary.min === summary.max;
+  const unit = constant ? 1 : summary.sd;
+  const step = standardize || constant ? graph.add({ kind: 'affine', of: raw, shift: summary.mean, unit }) : raw;
+  return { name, factors: [{ step, name }], terms: [{ step, name }], numeric: { raw, summary } };
+}
+
+function categoricalProblems({ keys, columns = [] }: OutlineEntry, byName: Map<string, Column>) {
+  if (keys.type !== 'log' && keys.type !== 'spline') return [];
+  return columns
+    .filter(({ name }) => !byName.get(name)?.numeric)
+    .map(({ name, location }) =>
+      configProblem(`${quoted(name)} is categorical, and a ${keys.type} needs numbers. Remove it here.`, location),
+    );
+}
+
+function interaction(graph: StepGraph, columns: Column[]): Factor[] {
+  if (columns.some(({ factors }) => factors.length === 0)) return [];
+  return columns
+    .map(({ factors }) => factors)
+    .reduce((lefts, rights) =>
+      lefts.flatMap((left) =>
+        rights.map((right) => ({ step: graph.product([left.step, right.step]), name: `${left.name}·${right.name}` })),
+      ),
+    );
+}
+
+function logOf(graph: StepGraph, { name, numeric }: Column): Factor[] {
+  return numeric ? [{ step: graph.add({ kind: 'log', of: numeric.raw }), name: `log(${name})` }] : [];
+}
+
+function splinesOf(graph: StepGraph, { name, numeric }: Column, shape: ReturnType<typeof splineShape>): Factor[] {
+  if (!numeric || numeric.summary.min === numeric.summary.max) return [];
+  const { degree, count } = shape;
+  const knots = evenKnots(numeric.summary.min, numeric.summary.max, shape.knots, degree);
+  return Array.from({ length: count }, (_, index) => ({
+    step: graph.add({ kind: 'spline', of: numeric.raw, knots, degree, index, outside: 'linear' }),
+    name: `spline(${name})[${index + 1}]`,
+  }));
+}
+
+/** Puts an entry's terms at the column's place. What stood there stays, dormant, for the model without the entry. */
+function standIn(column: Column, entry: number, factors: Factor[]): void {
+  if (factors.length === 0) return;
+  column.terms = [
+    ...column.terms.map((term) => ({ ...term, replacedBy: [...(term.replacedBy ?? []), entry] })),
+    ...factors.map((factor) => ({ ...factor, addedBy: [{ entry }] })),
+  ];
+}

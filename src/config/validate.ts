@@ -1,0 +1,129 @@
+import { type core, safeParse } from 'zod/mini';
+import type { Problem } from '../spec/reading';
+import type { Location } from '../text/location';
+import { keyAt, pathText } from './places';
+import { configProblem, MOST_PROBLEMS, nearest, quoted, Refusal, suggestion } from './refusal';
+import { aboutOf, childSchemas, choicesOf, definitionOf, expectedOf, formsOf, keysOf } from './shape';
+import { type Schema, schemasAt, takes } from './shape';
+import { entryAt, type Node, nodeAt, type Path, type Scalar } from './tree';
+
+/** Checked keys, with the tree that says where each was written. */
+export interface Checked<Keys> {
+  keys: Keys;
+  node: Node;
+}
+
+export function validate<Type extends Schema>(schema: Type, node: Node): Checked<core.output<Type>> {
+  const result = safeParse(schema, plain(node, schema));
+  if (result.success) return { keys: result.data, node };
+  const issues = result.error.issues.slice(0, MOST_PROBLEMS).flatMap(innermost);
+  const problems = issues.flatMap((issue) => describe(issue, schema, node));
+  throw new Refusal(problems.slice(0, MOST_PROBLEMS).sort((a, b) => a.location.start - b.location.start));
+}
+
+/** The node as plain data. It stops where the schema does, so its cost is bounded whatever aliases repeat. */
+function plain(node: Node, schema: Schema | undefined): unknown {
+  if (!schema) return null;
+  if (node.kind === 'scalar') return scalar(node, schema);
+  if (node.kind === 'list') {
+    const element = childSchemas(schema, 0).at(0);
+    return node.items.map((item) => plain(item, element));
+  }
+  const entries = [...node.entries].flatMap(([key, { value }]): [string, unknown][] => {
+    const child = childSchemas(schema, key, node).at(0);
+    return child && isLeftOut(value, child) ? [] : [[key, plain(value, child)]];
+  });
+  return takes(schema, 'map') ? new Map(entries) : Object.fromEntries(entries);
+}
+
+/** An explicit null, or a section whose contents are all commented out. */
+function isLeftOut(node: Node, schema: Schema): boolean {
+  if (node.kind !== 'scalar' || node.value !== null || definitionOf(schema).type !== 'optional') return false;
+  return node.text !== '' || (['object', 'map', 'array'] as const).some((type) => takes(schema, type));
+}
+
+/** What a value means where it stands: 2020 is a name among the features, and `no` is false for `mutable`. */
+function scalar(node: Scalar, schema: Schema): unknown {
+  const { value, text } = node;
+  const choices = choicesOf(schema);
+  if (choices.includes('inf') && (value === Infinity || /^(\.?inf|infinity|∞)$/i.test(text))) return 'inf';
+  if (choices.includes('off') && value === false) return 'off';
+  if (choices.includes('true') && !node.quoted && /^(yes|on|no|off)$/i.test(text)) return /^(yes|on)$/i.test(text);
+  if (formsOf(schema).some((form) => aboutOf(form).names === 'file')) return pathText(node);
+  return takes(schema, 'string') && !(typeof value === 'number' && takes(schema, 'number')) ? text : value;
+}
+
+/** Of a union's complaints, those about the form that the user was writing. */
+function innermost(issue: core.$ZodIssue): core.$ZodIssue[] {
+  if (issue.code !== 'invalid_union') return [issue];
+  const meant = issue.errors.find((issues) =>
+    issues.every(({ code, path }) => path.length > 0 || code === 'unrecognized_keys'),
+  );
+  return meant ? meant.flatMap((inner) => innermost({ ...inner, path: [...issue.path, ...inner.path] })) : [issue];
+}
+
+function describe(issue: core.$ZodIssue, schema: Schema, root: Node): Problem[] {
+  const path = issue.path.map((key) => (typeof key === 'number' ? key : String(key)));
+  const node = nodeAt(root, path);
+  const schemas = schemasAt(schema, root, path);
+  if (issue.code === 'unrecognized_keys') {
+    const known = schemas.flatMap((each) => keysOf(each, node)).filter((key) => key !== '$schema');
+    return issue.keys.slice(0, MOST_PROBLEMS).map((key) => {
+      const advice = misplaced(key, known, schema, path) ?? suggestion(key, known, 'keys here');
+      const kind = path.at(-1) === 'rules' ? 'rule' : 'key';
+      return configProblem(`Unknown ${kind} ${quoted(key)}. ${advice}`, keyAt(root, [...path, key]));
+    });
+  }
+  if (!node) return missing(path, schemas, root);
+  const name = subject(path);
+  if (node.kind === 'scalar' && node.text === '' && !node.quoted) {
+    return [configProblem(`${name} has no value. Give ${expectedOf(schemas)}.`, keyAt(root, path))];
+  }
+  const message = `${name} must be ${expectedOf(schemas)}, not ${shown(node)}.${hint(node, schemas)}`;
+  return [configProblem(message, tokenOf(node, root, path))];
+}
+
+function missing(path: Path, schemas: Schema[], root: Node): Problem[] {
+  const [parentPath, key] = [path.slice(0, -1), String(path.at(-1))];
+  const parent = nodeAt(root, parentPath);
+  // One slip, one error: a misspelling of this key is reported as such.
+  const misspelt = parent?.kind === 'mapping' && key !== 'type' && nearest(key, [...parent.entries.keys()]);
+  if (misspelt && misspelt !== 'test') return [];
+  return [configProblem(`The key "${key}" is missing. Add it, with ${expectedOf(schemas)}.`, keyAt(root, parentPath))];
+}
+
+/** Advice for a real key in the wrong section, which a slip of indentation gives. */
+function misplaced(key: string, known: string[], schema: Schema, path: Path): string | undefined {
+  if (known.some((name) => name.toLowerCase() === key.toLowerCase())) return undefined;
+  if (path.length > 0 && keysOf(schema).includes(key)) return 'It belongs at the top level of the file.';
+  if (path.length > 1) return undefined;
+  const section = keysOf(schema).find((name) => childSchemas(schema, name).some((each) => keysOf(each).includes(key)));
+  return section && `It belongs under "${section}".`;
+}
+
+function subject(path: Path): string {
+  const key = path.at(-1);
+  if (key === undefined) return 'This';
+  return typeof key === 'number' ? `An item of ${subject(path.slice(0, -1))}` : quoted(key);
+}
+
+function shown(node: Node): string {
+  if (node.kind === 'scalar') return typeof node.value === 'string' ? quoted(node.text) : node.text;
+  if (node.kind === 'mapping') return 'a mapping';
+  return node.items.length === 0 ? 'an empty list' : `a list of ${node.items.length}`;
+}
+
+function hint(node: Node, schemas: Schema[]): string {
+  if (node.kind !== 'scalar' || typeof node.value !== 'string') return '';
+  const choices = schemas.flatMap(choicesOf);
+  const numeric = schemas.some((schema) => takes(schema, 'number')) && /^[\d.e+-]+$/i.test(node.text);
+  if (node.quoted && (numeric || choices.includes(node.text))) return ' Remove the quotes.';
+  if (/^\d+,\d+$/.test(node.text)) return ' Write a decimal point.';
+  const close = nearest(node.text, choices);
+  return close === undefined ? '' : ` Did you mean ${quoted(close)}?`;
+}
+
+/** A whole block would be too much to underline. */
+function tokenOf(node: Node, root: Node, path: Path): Location {
+  return node.kind === 'scalar' || node.flow || !entryAt(root, path) ? node.location : keyAt(root, path);
+}
