@@ -51,7 +51,8 @@ export interface Trial {
 /** The host sends nothing before `ready`. Answers are always about the latest `subject`. */
 export type ToDashboard =
   | ({ kind: 'workspace' } & Workspace)
-  | { kind: 'subject'; subject?: NamedSubject }
+  /** It puts the trial back to idle, and the other answers too unless `curvesHold`. */
+  | { kind: 'subject'; subject?: NamedSubject; curvesHold: boolean }
   | { kind: 'complexity'; answer: Answer<Complexity> }
   | { kind: 'budget'; answer: Answer<BudgetPoint[]> }
   | { kind: 'trial'; answer: Answer<Trial> };

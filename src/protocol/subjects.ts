@@ -1,5 +1,5 @@
 import type { Listing, NamedSubject, Subject } from './dashboard';
-import type { FileReport, Finding, ModelReport } from './report';
+import type { FileReport, Finding } from './report';
 import { SEVERITIES, type Severity } from './rule';
 
 function rank(severity: Severity | undefined): number {
@@ -64,12 +64,4 @@ export function listingOf(subject: Subject, path: string): Listing {
     severity: gravest(subject),
     summary: model?.summary ?? findings[0].message,
   };
-}
-
-/** Equal for two reports of a model unless an edit between them changed its numbers. */
-export function numbersOf(model: ModelReport | undefined): string | undefined {
-  if (!model) return undefined;
-  const { id, terms, heldOutLoss, exposure, sensitivity, features, basis, tables } = model;
-  const parts = [features.map(({ name }) => name), basis.map(({ label }) => label), tables.map(({ sha256 }) => sha256)];
-  return JSON.stringify([id, terms, heldOutLoss, exposure, sensitivity, parts]);
 }

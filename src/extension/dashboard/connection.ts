@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import type { FromDashboard, Subject, ToDashboard, Trial } from '../../protocol/dashboard';
 import { counted } from '../../protocol/format';
 import type { BudgetPoint, Change, Complexity } from '../../protocol/model';
-import type { FileReport, Fix } from '../../protocol/report';
-import { listingOf, named, numbersOf, subjectsOf } from '../../protocol/subjects';
+import type { FileReport, Fix, ModelReport } from '../../protocol/report';
+import { listingOf, named, subjectsOf } from '../../protocol/subjects';
 import type { Services } from '../services';
 import { Inquiry } from './inquiry';
 import type { Selection } from './selection';
@@ -14,6 +14,14 @@ const COMMANDS = {
   'analyse-workspace': 'robustlint.analyseWorkspace',
 };
 const FILE_COMMANDS = { analyse: 'robustlint.analyseCurrent', confirm: 'robustlint.confirm' };
+
+/** Equal for two reports of a model unless an edit between them changed its numbers. */
+function numbersOf(model: ModelReport | undefined): string | undefined {
+  if (!model) return undefined;
+  const { id, terms, heldOutLoss, exposure, sensitivity, features, basis, tables } = model;
+  const parts = [features.map(({ name }) => name), basis.map(({ label }) => label), tables.map(({ sha256 }) => sha256)];
+  return JSON.stringify([id, terms, heldOutLoss, exposure, sensitivity, parts]);
+}
 
 /** Keeps one webview up to date, and does what it asks. */
 export class Connection implements vscode.Disposable {
@@ -62,8 +70,9 @@ export class Connection implements vscode.Disposable {
     // A comment or a finished confirmation makes a new report, but the curves still hold.
     const curvesHold = numbersOf(subject?.model) === numbersOf(this.shown?.subject?.model);
     this.shown = { subject, report };
-    this.post({ kind: 'subject', subject: subject && named(subject, (uri) => this.services.displayPath(uri)) });
-    for (const inquiry of curvesHold ? [this.trial] : this.inquiries) inquiry.reset();
+    const displayPath = (uri: string) => this.services.displayPath(uri);
+    this.post({ kind: 'subject', subject: subject && named(subject, displayPath), curvesHold });
+    for (const inquiry of curvesHold ? [this.trial] : this.inquiries) inquiry.abandon();
   }
 
   private progress(subject: Subject | undefined): string | undefined {
@@ -76,6 +85,8 @@ export class Connection implements vscode.Disposable {
   }
 
   private async receive(message: FromDashboard): Promise<unknown> {
+    // It crossed with the news of another subject.
+    if ('model' in message && message.model !== this.shown?.subject?.id) return undefined;
     switch (message.kind) {
       case 'ready':
         [this.ready, this.shown] = [true, undefined];
@@ -128,7 +139,7 @@ export class Connection implements vscode.Disposable {
 
   dispose(): void {
     this.ready = false;
-    for (const inquiry of this.inquiries) inquiry.reset();
+    for (const inquiry of this.inquiries) inquiry.abandon();
     vscode.Disposable.from(...this.listeners).dispose();
   }
 }

@@ -7,8 +7,9 @@ export class Inquiry<T> {
   constructor(private readonly publish: (answer: Answer<T>) => void) {}
 
   async start(compute: (signal: AbortSignal) => Promise<T>): Promise<void> {
-    this.settle({ status: 'working' });
+    this.abandon();
     const { signal } = (this.running = new AbortController());
+    this.publish({ status: 'working' });
     const answer = await compute(signal).then(
       (value): Answer<T> => ({ status: 'done', value }),
       (error: unknown): Answer<T> => ({ status: 'failed', message: (error as Error).message }),
@@ -19,16 +20,13 @@ export class Inquiry<T> {
   }
 
   cancel(): void {
-    if (this.running) this.settle({ status: 'failed', message: 'Cancelled.' });
+    if (this.running) this.publish({ status: 'failed', message: 'Cancelled.' });
+    this.abandon();
   }
 
-  reset(): void {
-    this.settle({ status: 'idle' });
-  }
-
-  private settle(answer: Answer<T>): void {
+  /** Stops without a word, for when the question no longer stands. */
+  abandon(): void {
     this.running?.abort();
     this.running = undefined;
-    this.publish(answer);
   }
 }

@@ -17,7 +17,7 @@ export function registerDashboard(context: vscode.ExtensionContext, services: Se
     const connection = new Connection(frame, selection, services);
     const listener = onDidChangeVisibility(() => connection.update());
     frame.onDidDispose(() => vscode.Disposable.from(connection, listener).dispose());
-    loadDashboard(frame.webview, context.extensionUri);
+    loadDashboard(frame.webview, context.extensionUri, frame === tab ? 'tab' : 'panel');
   }
 
   function adoptTab(panel: vscode.WebviewPanel) {

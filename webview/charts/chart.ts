@@ -1,0 +1,125 @@
+import * as Plot from '@observablehq/plot';
+import { formatNumber } from '../../src/protocol/format';
+import { configure, h, rove, svg, type Child } from '../ui/dom';
+import { live } from '../ui/live';
+
+/** The theme's colours, as styles/theme.css names them. */
+export const INK = {
+  text: 'var(--text)',
+  muted: 'var(--neutral)',
+  main: 'var(--accent)',
+  warning: 'var(--warning)',
+  paper: 'var(--paper)',
+};
+
+export const FONT_SIZE = 11;
+
+/** Give this class to the mark whose shapes, one for each target in order, can be clicked and focused. */
+export const TARGETS = 'targets';
+
+export interface Target {
+  label: string;
+  /** Absent in a report. */
+  activate?: () => void;
+}
+
+export interface Chart {
+  /** What the chart shows, for those who cannot see it. */
+  label: string;
+  options: (width: number) => Plot.PlotOptions;
+  targets?: Target[];
+  /** Whatever else a redraw depends on. */
+  inputs?: () => unknown[];
+}
+
+function wire(shapes: SVGElement[], targets: readonly Target[]): void {
+  shapes.forEach((shape, index) => {
+    const { label, activate } = targets[index];
+    configure(shape, { role: activate ? 'button' : 'img', 'aria-label': label }, svg('title', {}, label));
+    if (!activate) return;
+    const keydown = (event: Event) => {
+      if (!['Enter', ' '].includes((event as KeyboardEvent).key)) return;
+      event.preventDefault();
+      activate();
+    };
+    configure(shape, { 'data-key': label, click: activate, keydown });
+  });
+  if (targets.some(({ activate }) => activate)) rove(shapes);
+}
+
+function draw({ label, options, targets }: Chart, width: number): Element {
+  const plot = Plot.plot({ width, ...options(width) });
+  // The policy forbids Plot's own style element once it is in the page; charts.css holds its rules.
+  plot.querySelector('style')?.remove();
+  for (const group of plot.querySelectorAll('g[aria-label]')) {
+    group.removeAttribute('aria-label');
+    if (!group.classList.contains(TARGETS)) group.setAttribute('aria-hidden', 'true');
+  }
+  if (targets) wire([...plot.querySelectorAll<SVGElement>(`.${TARGETS} > *`)], targets);
+  return configure(plot, { role: targets ? 'group' : 'img', 'aria-label': label, 'font-size': FONT_SIZE });
+}
+
+/** A chart that is drawn at the width that it has. */
+export function chart(description: Chart): HTMLElement {
+  return live(
+    ({ clientWidth }) => [clientWidth, ...(description.inputs?.() ?? [])],
+    ({ clientWidth }) => clientWidth > 0 && draw(description, clientWidth),
+    'chart',
+  );
+}
+
+const SWATCHES = {
+  line: 'M0 6h18',
+  dot: 'M5.5 6a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0',
+  triangle: 'M9 1.5l5 8.5H4z',
+  diamond: 'M9 .5L13 6l-4 5.5L5 6z',
+  square: 'M5.5 2.5h7v7h-7z',
+};
+
+export interface Key {
+  label: string;
+  shape: keyof typeof SWATCHES;
+  ink: string;
+  hollow?: boolean;
+  dash?: string;
+}
+
+export function swatch({ shape, ink, hollow, dash }: Omit<Key, 'label'>): SVGElement {
+  const paint = { stroke: ink, fill: hollow ? 'none' : ink, 'stroke-dasharray': dash };
+  return svg(
+    'svg',
+    { class: `swatch ${shape}`, viewBox: '0 0 18 12', 'aria-hidden': 'true' },
+    svg('path', { d: SWATCHES[shape], ...paint }),
+  );
+}
+
+export function legend(...keys: (Key | false)[]): Child {
+  const items = keys.filter((key) => key !== false).map((key) => h('li', {}, swatch(key), key.label));
+  return items.length > 0 && h('ul', { class: 'legend' }, items);
+}
+
+/** Room for the axes' ticks and labels. */
+export const FRAME = { marginTop: 24, marginRight: 14, marginBottom: 36, marginLeft: 44 };
+
+export const NUMBER_AXIS = { tickSize: 0, labelArrow: false, tickFormat: (value: number) => formatNumber(value, 4) };
+
+/** A logarithmic axis of ratios that holds 1× and the values, with at most `most` round ticks. */
+export function ratioAxis(ratios: readonly number[], most: number): Plot.ScaleOptions & { domain: number[] } {
+  const [low, high] = [Math.min(0.9, ...ratios) / 1.15, Math.max(1.3, ...ratios) * 1.15];
+  const decades = (stride: number, steps: number[]) =>
+    Array.from({ length: 25 }, (_, index) => steps.map((step) => step * 10 ** ((index - 12) * stride))).flat();
+  const ladders = [
+    [0.5, 0.6, 0.8, 1, 1.25, 1.5, 2].filter(() => low > 0.4 && high < 2.5),
+    decades(1, [1, 2, 5]),
+    decades(1, [1, 3]),
+    ...[1, 2, 4, 8].map((stride) => decades(stride, [1])),
+  ].map((ladder) => ladder.filter((tick) => tick >= low && tick <= high));
+  const ticks = ladders.find(({ length }) => length > 0 && length <= most);
+  return {
+    ...NUMBER_AXIS,
+    type: 'log',
+    domain: [low, high],
+    ticks,
+    tickFormat: (tick: number) => `${formatNumber(tick)}×`,
+  };
+}

@@ -1,0 +1,74 @@
+import { counted } from '../../src/protocol/format';
+import type { Comparison } from '../../src/protocol/model';
+import type { Finding, ModelReport, Place } from '../../src/protocol/report';
+
+/** A comparison, told as the effect of the part that the user's model has and the other lacks. */
+export interface Effect {
+  comparison: Comparison;
+  /** The part, such as "weight" or "degree 4 over 2". */
+  part: string;
+  /** The other model, such as "Without weight". */
+  alternative: string;
+  place: Place;
+  /** By retraining where that was done, else predicted. */
+  ratio?: number;
+}
+
+type Naming = Pick<Effect, 'part' | 'alternative' | 'place'>;
+
+function without(part: string, place: Place | undefined, model: ModelReport): Naming {
+  return { part, alternative: `Without ${part}`, place: place ?? model.place };
+}
+
+function naming({ change }: Comparison, model: ModelReport): Naming {
+  switch (change.kind) {
+    case 'drop-features': {
+      const [first, ...more] = change.names;
+      const place = model.features.find(({ name }) => name === first)?.place;
+      return without(more.length > 0 ? counted(change.names.length, 'weak feature') : first, place, model);
+    }
+    case 'drop-entry':
+      return without(model.basis[change.entry].label, model.basis[change.entry].place, model);
+    case 'set-degree': {
+      const { degree, place } = model.basis[change.entry];
+      return { part: `degree ${degree ?? ''} over ${change.degree}`, alternative: `Degree ${change.degree}`, place };
+    }
+    case 'drop-kernel':
+      return { ...without('the kernel', model.kernel?.place, model), alternative: 'A linear model' };
+    case 'set-smoothing':
+      return without('smoothing', model.smoothing?.place, model);
+    default:
+      return { part: 'having no degree 2', alternative: 'With degree 2', place: model.place };
+  }
+}
+
+export function isFlagged({ comparison }: Effect): boolean {
+  return comparison.verdict === 'warning' || comparison.verdict === 'information';
+}
+
+function gravity(effect: Effect): number {
+  return Number(isFlagged(effect)) + Number(effect.comparison.verdict === 'warning');
+}
+
+/** Those at fault first, then by how much they raise sensitivity. */
+export function effectsOf(model: ModelReport, findings: readonly Finding[]): Effect[] {
+  return model.comparisons
+    .filter(({ change, verdict }) => change.kind !== 'add-quadratic' || verdict !== 'none')
+    .map((comparison) => {
+      const named = naming(comparison, model);
+      const place = findings.find((finding) => finding.comparison === comparison.id)?.place ?? named.place;
+      return { ...named, comparison, place, ratio: comparison.verifiedRatio ?? comparison.ratio };
+    })
+    .sort((a, b) => gravity(b) - gravity(a) || (b.ratio ?? 0) - (a.ratio ?? 0));
+}
+
+/** Of the several comparisons of a basis entry: the one that its finding cites, or else the one without it. */
+export function onePerPart(effects: readonly Effect[], findings: readonly Finding[]): Effect[] {
+  const cited = new Set(findings.map(({ comparison }) => comparison));
+  const entryOf = ({ comparison: { change } }: Effect) => ('entry' in change ? change.entry : undefined);
+  return effects.filter((effect) => {
+    if (entryOf(effect) === undefined) return true;
+    const citation = effects.find((other) => entryOf(other) === entryOf(effect) && cited.has(other.comparison.id));
+    return citation ? effect === citation : effect.comparison.change.kind === 'drop-entry';
+  });
+}

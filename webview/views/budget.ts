@@ -1,0 +1,167 @@
+import { formatNumber } from '../../src/protocol/format';
+import type { BudgetPoint } from '../../src/protocol/model';
+import { attackChart, defenceChart, OWN_LINE, RIVAL_LINES } from '../charts/budget-charts';
+import { INK, legend, swatch } from '../charts/chart';
+import { attackedLoss, breakEvens, hardenedLoss, rivals, sliderRange, type BreakEven } from '../data/budget';
+import { effectsOf, type Effect } from '../data/effects';
+import { formatError, measureLabel, reachExample } from '../data/wording';
+import type { ModelScene } from '../scene';
+import { h, type Child } from '../ui/dom';
+import { live, refresh } from '../ui/live';
+import { actions, columns, failure, link, note, paragraph, section, shortened, table, working } from '../ui/parts';
+import { button } from '../ui/toolkit';
+
+function atSlider({ choices }: ModelScene, draw: (multiple: number) => Child): HTMLElement {
+  return live(
+    () => [choices.budget],
+    () => draw(choices.budget),
+  );
+}
+
+function slider(scene: ModelScene, range: number): HTMLElement {
+  const { model, choices } = scene;
+  const epsilon = (multiple: number) => `ε = ${formatNumber(multiple * model.attack.epsilon)}`;
+  const move = (multiple: number) => {
+    input.valueAsNumber = choices.budget = multiple;
+    input.ariaValueText = epsilon(multiple);
+    refresh();
+  };
+  const reset = () => {
+    move(1);
+    input.focus();
+  };
+  const input = h('input', {
+    type: 'range',
+    min: 0,
+    max: range,
+    step: 0.05,
+    value: choices.budget,
+    'aria-label': 'Size of the attack',
+    'aria-valuetext': epsilon(choices.budget),
+    'data-key': 'slider',
+    input: () => move(input.valueAsNumber),
+  });
+  const reading = (multiple: number) =>
+    h(
+      'p',
+      { class: 'spread' },
+      h('strong', {}, epsilon(multiple)),
+      multiple === 1 ? h('span', { class: 'note' }, 'as configured') : link('Reset', reset),
+    );
+  return h(
+    'div',
+    { class: 'slider' },
+    atSlider(scene, reading),
+    input,
+    atSlider(scene, (multiple) => note(`The attacker may move ${reachExample(model, multiple)}.`)),
+  );
+}
+
+function standings(scene: ModelScene, others: readonly Effect[]): HTMLElement {
+  const { model } = scene;
+  const name = (line: Parameters<typeof swatch>[0], text: string) => h('span', { class: 'marked' }, swatch(line), text);
+  return atSlider(scene, (multiple) =>
+    table(
+      'Error under attack at this ε',
+      ['Model', `${measureLabel(model)} at this ε`],
+      [
+        [name(OWN_LINE, 'Yours'), formatError(model, attackedLoss(model, multiple), 4)],
+        ...others.map(({ alternative, comparison }, index) => [
+          name(RIVAL_LINES[index], alternative),
+          formatError(model, attackedLoss(comparison, multiple), 4),
+        ]),
+      ],
+    ),
+  );
+}
+
+function breakEvenSection(scene: ModelScene, crossings: BreakEven[]): HTMLElement {
+  const rows = crossings.map(({ effect, epsilon }) => [effect.alternative, formatNumber(epsilon, 2)]);
+  return section(
+    'Break-even points',
+    rows.length === 0
+      ? paragraph('There are none near this ε: no simpler model trades places with yours as the attack grows.')
+      : [
+          note(
+            'Your model is better on clean data, but past this ε the simpler one is better under attack. Rings mark the crossings.',
+          ),
+          shortened(scene, 'break-evens', rows, 5, (shown) =>
+            table('Break-even points', ['Model', 'Better past ε'], shown),
+          ),
+        ],
+  );
+}
+
+function measurements({ model }: ModelScene, points: readonly BudgetPoint[]): Child {
+  const predicted = (epsilon: number) => formatError(model, hardenedLoss(model, epsilon / model.attack.epsilon), 4);
+  const rows = points.map(({ epsilon, sensitivity }) => [
+    formatNumber(epsilon),
+    predicted(epsilon),
+    sensitivity === undefined ? 'did not converge' : formatError(model, model.heldOutLoss + sensitivity, 4),
+  ]);
+  return table('Clean error after training against the attack', ['ε', 'Predicted', 'Measured'], rows);
+}
+
+function retraining({ model, answers: { budget }, editor }: ModelScene, range: number): Child {
+  if (!model.retrainable)
+    return note('Retraining does not cover this family or attack, so this curve cannot be measured.');
+  if (!editor || budget.status === 'done') return undefined;
+  const epsilons = [0.25, 0.5, 1, range / 2, range].map((multiple) => multiple * model.attack.epsilon);
+  const retrain = () => editor.send({ kind: 'retrain', model: model.id, epsilons });
+  if (budget.status === 'failed') return failure(budget.message, retrain);
+  if (budget.status === 'working') return working('Retraining', () => editor.send({ kind: 'cancel', what: 'budget' }));
+  return actions(button('Retrain at several ε', retrain, { primary: true }));
+}
+
+function defence(scene: ModelScene, range: number): Child {
+  const { model, answers } = scene;
+  const confirmed = model.verified ? [{ epsilon: model.attack.epsilon, sensitivity: model.verified.sensitivity }] : [];
+  const points = answers.budget.status === 'done' ? answers.budget.value : confirmed;
+  return [
+    defenceChart(scene, range, points),
+    legend(
+      { label: 'Predicted', ...OWN_LINE },
+      points.length > 0 && { label: 'Measured by retraining', shape: 'square', ink: INK.text },
+    ),
+    atSlider(scene, (multiple) =>
+      paragraph(
+        `At this ε it is predicted to go from ${formatError(model, model.heldOutLoss, 4)} to ${formatError(model, hardenedLoss(model, multiple), 4)}.`,
+      ),
+    ),
+    points.length > 0 && measurements(scene, points),
+    note('The prediction is exact only for small attacks, and tends to overstate large ones.'),
+    retraining(scene, range),
+  ];
+}
+
+export function budget(scene: ModelScene): Child {
+  const {
+    model,
+    subject: { findings },
+    answers,
+    choices,
+  } = scene;
+  const effects = effectsOf(model, findings);
+  const crossings = breakEvens(model, effects);
+  const range = sliderRange(model, crossings);
+  const others = rivals(model, effects, range, RIVAL_LINES.length);
+  choices.budget = Math.min(choices.budget, range);
+  return [
+    slider(scene, range),
+    columns(
+      h(
+        'div',
+        {},
+        section('If the model is attacked', attackChart(scene, range, others), standings(scene, others)),
+        breakEvenSection(scene, crossings),
+      ),
+      section(
+        'If you train against the attack',
+        live(
+          () => [answers.budget],
+          () => defence(scene, range),
+        ),
+      ),
+    ),
+  ];
+}

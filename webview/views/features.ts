@@ -1,0 +1,76 @@
+import { formatRatio } from '../../src/protocol/format';
+import { MEASURES } from '../../src/protocol/measure';
+import type { Comparison } from '../../src/protocol/model';
+import { effectScatter, isRated } from '../charts/effect-charts';
+import { attackedLoss } from '../data/budget';
+import { effectsOf, isFlagged, type Effect } from '../data/effects';
+import { errorChange, formatChange, measureLabel } from '../data/wording';
+import type { ModelScene } from '../scene';
+import { h, type Child } from '../ui/dom';
+import { severityIcon } from '../ui/icons';
+import { actions, columns, note, paragraph, placeLink, section, shortened, table } from '../ui/parts';
+import { button } from '../ui/toolkit';
+
+function confirmed({ verifiedRatio, confirmation }: Comparison): string {
+  if (verifiedRatio !== undefined) return formatRatio(verifiedRatio);
+  return confirmation === 'pending' ? 'pending' : confirmation === 'not-converged' ? 'failed' : '–';
+}
+
+function row(scene: ModelScene, effect: Effect): Child[] {
+  const { model } = scene;
+  const { comparison, part, place } = effect;
+  const name = placeLink(scene, part, place);
+  return [
+    isFlagged(effect) ? h('span', { class: 'marked' }, severityIcon(comparison.verdict), name) : name,
+    comparison.ratio === undefined ? '–' : formatRatio(comparison.ratio),
+    confirmed(comparison),
+    formatChange(errorChange(model, comparison.attackedLoss, attackedLoss(model))),
+  ];
+}
+
+function confirmation({ model, editor }: ModelScene): Child {
+  if (!model.retrainable)
+    return note('Retraining does not cover this family or attack, so all of these are predicted.');
+  const open = model.comparisons.some(
+    ({ confirmation, change }) => confirmation === 'skipped' && change.kind !== 'add-quadratic',
+  );
+  return [
+    note('Predicted needs no training against the attack. Confirmed is measured by really doing it.'),
+    editor &&
+      open &&
+      actions(
+        button('Confirm all by retraining', () =>
+          editor.send({ kind: 'run-on-file', action: 'confirm', uri: model.uri }),
+        ),
+      ),
+  ];
+}
+
+export function features(scene: ModelScene): Child {
+  const { model, subject, editor } = scene;
+  const effects = effectsOf(model, subject.findings);
+  if (effects.length === 0)
+    return paragraph('This model has no part that could be left out, so there is nothing to compare.');
+  const rated = effects.filter(isRated);
+  const headings = ['Part', 'Predicted', 'Confirmed', measureLabel(model)];
+  return columns(
+    rated.length > 0 &&
+      section(
+        'Does each part pay its way?',
+        note('A part in the shaded corner, top right, makes the model both more sensitive and worse under attack.'),
+        effectScatter(scene, rated),
+      ),
+    section(
+      'Part by part',
+      note(`How much it multiplies sensitivity, and what it does to ${MEASURES[model.family].name} under attack.`),
+      shortened(scene, 'effects', effects, editor ? 12 : 40, (shown) =>
+        table(
+          'Effect of each part',
+          headings,
+          shown.map((effect) => row(scene, effect)),
+        ),
+      ),
+      confirmation(scene),
+    ),
+  );
+}
