@@ -3,7 +3,7 @@ import type { Change } from '../protocol/model';
 import type { ModelSpec } from '../spec/spec';
 import type { TextEdit } from '../text/edit';
 import { allEdits, mergeInto, removeMembers, setAt } from './document-edits';
-import { KERNEL_KEYS, nameFinder, type Outline } from './outline';
+import { KERNEL_KEYS, spellingFinder, type Outline } from './outline';
 import { scaleIsImmaterial } from './terms';
 import { entryAt, type List, type Mapping, type Node, nodeAt, type Path, type Span } from './tree';
 
@@ -98,7 +98,7 @@ function setDegree(root: Node, entry: number, degree: number): Edits {
 
 function markImmutable({ data }: Outline, spec: ModelSpec, feature: string): Edits {
   const inputs = spec.features.find(({ name }) => name === feature)?.inputs.map((input) => spec.inputs[input]) ?? [];
-  const written = nameFinder([...(data.keys.columns?.keys() ?? [])]);
+  const written = spellingFinder([...(data.keys.columns?.keys() ?? [])]);
   const settings = inputs
     .filter(({ mutable }) => mutable)
     .map(({ name }) => [written(name) ?? name, { mutable: false }] as const);

@@ -16,7 +16,7 @@ import { buildTerms } from './terms';
 export async function readModel(outline: Outline, project: ProjectSettings, sources: Sources): Promise<ReadModel> {
   const { model, data, family, ridge, kernel, columns } = outline;
   const settings = settingsFinder(data.keys, project.columns, columns);
-  const needs = { data, columns, settings, classifies: family === 'logistic' || family === 'multinomial' };
+  const needs = { data, columns, settings };
   await checkTermCountEarly(outline, needs, sources);
   const sample = sampleOf(outline, needs, await readTables(needs, sources), (levels, classes) => {
     const numeric = columns.map(({ name }) => name).filter((name) => !levels.has(name));

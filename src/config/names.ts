@@ -16,7 +16,3 @@ export function formatOf(uri: string): Format | undefined {
   if (/\.jsonc?$/i.test(uri)) return 'json';
   return /\.toml$/i.test(uri) ? 'toml' : undefined;
 }
-
-export function fileName(uri: string): string {
-  return decodeURIComponent(uri.slice(uri.lastIndexOf('/') + 1));
-}

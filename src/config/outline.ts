@@ -2,6 +2,7 @@
 import type { FamilyName } from '../protocol/model';
 import type { Problem } from '../spec/reading';
 import type { Kernel } from '../spec/spec';
+import { nameFinder } from '../table/names';
 import type { Location } from '../text/location';
 import { keyAt, type Named, settingAt, valueAt } from './places';
 import { configProblem, MOST_PROBLEMS, quoted, refuseAny, suggestion } from './refusal';
@@ -31,11 +32,12 @@ export interface Outline {
 }
 
 /** Finds a name among `names` as a table does: exactly, or in another letter case if only one matches. */
-export function nameFinder(names: readonly string[]): (name: string) => string | undefined {
-  const exact = new Set(names);
-  const folded = new Map<string, string | undefined>();
-  for (const name of exact) folded.set(name.toLowerCase(), folded.has(name.toLowerCase()) ? undefined : name);
-  return (name) => (exact.has(name) ? name : folded.get(name.toLowerCase()));
+export function spellingFinder(names: readonly string[]): (name: string) => string | undefined {
+  const placesOf = nameFinder(names, true);
+  return (name) => {
+    const spellings = placesOf(name).map((place) => names[place]);
+    return new Set(spellings).size === 1 ? spellings[0] : spellings.find((spelling) => spelling === name);
+  };
 }
 
 export function outlineOf(model: Checked<ModelKeys>, data: Checked<DataKeys>): Outline {
@@ -84,7 +86,7 @@ export function columnProblems(columns: Named[], target: string, identify: (name
 
 function basisOf({ keys, node }: Checked<ModelKeys>, featureColumns: Named[], problems: Problem[]): OutlineEntry[] {
   const names = featureColumns.map(({ name }) => name);
-  const find = nameFinder(names);
+  const find = spellingFinder(names);
   const asFeature = ({ name, location }: Named): Named => {
     const found = find(name);
     if (found === undefined && problems.length < MOST_PROBLEMS) {

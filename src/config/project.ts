@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { RULE_NAMES, type RuleSettings } from '../protocol/rule';
 import type { Problem, Sources } from '../spec/reading';
 import type { Attack } from '../spec/spec';
@@ -33,7 +34,7 @@ export async function readProjectSettings(uri: string, sources: Sources): Promis
       attackLocation: settingAt(node, ['attack']),
       rules: rulesOf(project.section, {}),
       columns: keys.columns ?? none.columns,
-      excluded: await matchesAny(keys.exclude ?? [], decodeURIComponent(uri.slice(project.folder.length))),
+      excluded: await matchesAny(keys.exclude ?? [], unescape(uri.slice(project.folder.length))),
       problems: [],
     };
   } catch (error) {

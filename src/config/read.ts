@@ -1,7 +1,8 @@
 import type { Reading, Sources } from '../spec/reading';
+import { fileName } from '../table/fault';
 import { parseDocument } from './document';
 import { readModel } from './model';
-import { fileName, formatOf, isDataConfig } from './names';
+import { formatOf, isDataConfig } from './names';
 import { outlineOf } from './outline';
 import { valueAt } from './places';
 import { readProjectSettings, rulesOf } from './project';
@@ -47,7 +48,7 @@ export async function readConfig(uri: string, sources: Sources, { named = false 
     if (isDataConfig(uri)) {
       const data = validate(dataSchema, root);
       const settings = settingsFinder(data.keys, project.columns, []);
-      const { train, test } = await readTables({ data, columns: [], settings, classifies: true }, sources);
+      const { train, test } = await readTables({ data, columns: [], settings }, sources);
       for (const table of test ? [train, test] : [train]) completeRows(table, data.keys);
     } else {
       const model = validate(modelSchema, root);

@@ -1,8 +1,8 @@
 import type { IgnoreComment, Sources } from '../spec/reading';
+import { fileName } from '../table/fault';
 import type { Location } from '../text/location';
 import { loadDocument } from './document';
 import { readIgnores } from './ignores';
-import { fileName } from './names';
 import { pathText } from './places';
 import { configProblem, quoted, refuse, refuseAny, suggestion } from './refusal';
 import { childrenOf, DEPTH_LIMIT, type Document, type Entry, entryAt, type Node, nodeAt, SIZE_LIMIT } from './tree';

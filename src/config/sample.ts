@@ -2,9 +2,9 @@
 import { counted, listed } from '../protocol/format';
 import type { Input, ModelSpec, Rows, Target } from '../spec/spec';
 import { hasManyValues, summarize } from '../spec/statistics';
+import { fileName } from '../table/fault';
 import { asNumberLevel, coded, codedLike, levelsOn, levelValues } from './levels';
-import { fileName } from './names';
-import { nameFinder, type Outline } from './outline';
+import { spellingFinder, type Outline } from './outline';
 import { type Named, settingAt, valueAt } from './places';
 import { quoted, refuse, suggestion } from './refusal';
 import type { RowChoice } from './row-choice';
@@ -93,7 +93,7 @@ function targetOf({ family, data }: Outline, train: UsedTable, choice: RowChoice
   }
   if (positive === undefined) return { name, classes };
   const chosen =
-    nameFinder(classes)(positive) ?? classes.find((each) => asNumberLevel(each) === asNumberLevel(positive));
+    spellingFinder(classes)(positive) ?? classes.find((each) => asNumberLevel(each) === asNumberLevel(positive));
   if (chosen === undefined) {
     const message = `${quoted(positive)} is not a class of ${quoted(name)}. ${suggestion(positive, classes, 'classes')}`;
     refuse('config', message, valueAt(data.node, ['positive']));

@@ -181,6 +181,19 @@ export const dataSchema = z.strictObject({ $schema, robustlint: version, ...data
 /** With the keys that a `$ref` to a whole data config brings along. */
 const inlineData = z.strictObject({ ...dataKeys, $schema, robustlint: z.optional(version) });
 
+/** The data keys that say how to read the table. Others are passed over, valid or not. */
+export const tableSchema = z.object(
+  z.pick(dataSchema, {
+    path: true,
+    delimiter: true,
+    decimal: true,
+    encoding: true,
+    header: true,
+    skipRows: true,
+    missingValues: true,
+  }).shape,
+);
+
 export const modelSchema = z.strictObject({
   $schema,
   robustlint: version,
@@ -217,6 +230,7 @@ export const projectSchema = z.strictObject({
 
 export type ModelKeys = z.infer<typeof modelSchema>;
 export type DataKeys = z.infer<typeof inlineData>;
+export type TableKeys = z.infer<typeof tableSchema>;
 export type ProjectKeys = z.infer<typeof projectSchema>;
 export type BasisKeys = z.infer<typeof basisEntry>;
 export type ColumnSettings = NonNullable<DataKeys['columns']> extends Map<string, infer Settings> ? Settings : never;

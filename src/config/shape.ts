@@ -54,6 +54,13 @@ export function takes(schema: Schema, type: ReturnType<typeof definitionOf>['typ
   return formsOf(schema).some((form) => definitionOf(form).type === type);
 }
 
+/** What its text names, if anything. */
+export function namesOf(schema: Schema): About['names'] {
+  return formsOf(schema)
+    .map((form) => aboutOf(form).names)
+    .find(Boolean);
+}
+
 /** The fixed values that it accepts, as text. */
 export function choicesOf(schema: Schema): string[] {
   return formsOf(schema)

@@ -2,13 +2,13 @@
 import { formatNumber } from '../protocol/format';
 import type { Problem, Sources } from '../spec/reading';
 import { summarize } from '../spec/statistics';
+import { faultIn, fileName } from '../table/fault';
 import type { Table, TableColumn, TableFault, TableRequest } from '../table/table';
 import { lineOf, type Location } from '../text/location';
-import { fileName } from './names';
-import { columnProblems, nameFinder } from './outline';
+import { columnProblems, spellingFinder } from './outline';
 import { keyAt, type Named, settingAt, valueAt } from './places';
 import { MOST_PROBLEMS, quoted, Refusal, refuseAny, suggestion } from './refusal';
-import type { ColumnSettings, DataKeys } from './schema';
+import type { ColumnSettings, DataKeys, TableKeys } from './schema';
 import type { Checked } from './validate';
 
 /** What a config asks of its tables. */
@@ -18,8 +18,6 @@ export interface Needs {
   columns: Named[];
   /** A column's settings: the data config's over the project's. */
   settings: (name: string) => ColumnSettings;
-  /** Whether the target holds classes. */
-  classifies: boolean;
 }
 
 export interface UsedTable {
@@ -41,7 +39,7 @@ export function settingsFinder(
   defaults: Map<string, ColumnSettings>,
   columns: Named[],
 ): Needs['settings'] {
-  const findColumn = nameFinder(columns.map(({ name }) => name));
+  const findColumn = spellingFinder(columns.map(({ name }) => name));
   const settings = new Map<string, ColumnSettings>();
   for (const layer of [defaults, data.columns ?? new Map<string, ColumnSettings>()]) {
     for (const [written, own] of layer) {
@@ -61,7 +59,7 @@ function usedColumns({ data, columns }: Needs): Named[] {
   return [...columns, ...roles];
 }
 
-export function dialectOf(keys: Partial<DataKeys>): TableRequest {
+export function dialectOf(keys: TableKeys): TableRequest {
   const { decimal, encoding, header, skipRows, missingValues } = keys;
   const delimiter = keys.delimiter === 'tab' || keys.delimiter === '\\t' ? '\t' : keys.delimiter;
   return { conventions: 'lenient', delimiter, decimal, encoding, header, skipRows, missingValues };
@@ -98,8 +96,7 @@ export async function readTables(needs: Needs, sources: Sources): Promise<{ trai
 
 async function readChecked(key: 'path' | 'test', needs: Needs, sources: Sources, asText: string[], train?: UsedTable) {
   const { keys } = needs.data;
-  const holdsLevels = (name: string) =>
-    name === keys.target ? needs.classifies : needs.settings(name).type === 'categorical';
+  const holdsLevels = (name: string) => needs.settings(name).type === 'categorical';
   let used = await readTable(key, needs, sources, asText.length > 0 ? { asText } : {});
   refuseAny(nameProblems(used.table, needs, !train));
   // Levels are read as numbers where they can be, so that 4 and 4.0 are one level.
@@ -128,7 +125,7 @@ async function readChecked(key: 'path' | 'test', needs: Needs, sources: Sources,
 
 function nameProblems({ uri, header, columns }: Table, needs: Needs, training: boolean): Problem[] {
   const { keys, node } = needs.data;
-  const find = nameFinder(header);
+  const find = spellingFinder(header);
   const read = new Set(columns.map(({ name }) => name));
   const settled = [...(training ? (keys.columns?.keys() ?? []) : [])].map((name) => ({
     name,
@@ -147,8 +144,7 @@ function nameProblems({ uri, header, columns }: Table, needs: Needs, training: b
 }
 
 export function cellFault(table: Table, row: number, complaint: string): TableFault {
-  const line = table.lines[row];
-  return { message: `${fileName(table.uri)}, line ${line}: ${complaint}`, line };
+  return faultIn(table.uri, complaint, table.lines[row]);
 }
 
 function strayText(table: Table, column: TableColumn, role: string | undefined): TableFault | undefined {

@@ -1,9 +1,9 @@
 // Which rows a model leaves out; see docs/theory.md.
 import { listed } from '../protocol/format';
 import { summarize } from '../spec/statistics';
+import { fileName } from '../table/fault';
 import type { TableColumn } from '../table/table';
 import { type Coded, coded } from './levels';
-import { fileName } from './names';
 import type { Named } from './places';
 import { quoted, Refusal, refuse } from './refusal';
 import { RowChoice, type RowTest } from './row-choice';

@@ -3,7 +3,7 @@ import type { Problem } from '../spec/reading';
 import type { Location } from '../text/location';
 import { keyAt, pathText } from './places';
 import { configProblem, MOST_PROBLEMS, nearest, quoted, Refusal, suggestion } from './refusal';
-import { aboutOf, childSchemas, choicesOf, definitionOf, expectedOf, formsOf, keysOf } from './shape';
+import { childSchemas, choicesOf, definitionOf, expectedOf, keysOf, namesOf } from './shape';
 import { type Schema, schemasAt, takes } from './shape';
 import { entryAt, type Node, nodeAt, type Path, type Scalar } from './tree';
 
@@ -49,7 +49,7 @@ function scalar(node: Scalar, schema: Schema): unknown {
   if (choices.includes('inf') && (value === Infinity || /^(\.?inf|infinity|∞)$/i.test(text))) return 'inf';
   if (choices.includes('off') && value === false) return 'off';
   if (choices.includes('true') && !node.quoted && /^(yes|on|no|off)$/i.test(text)) return /^(yes|on)$/i.test(text);
-  if (formsOf(schema).some((form) => aboutOf(form).names === 'file')) return pathText(node);
+  if (namesOf(schema) === 'file') return pathText(node);
   return takes(schema, 'string') && !(typeof value === 'number' && takes(schema, 'number')) ? text : value;
 }
 

@@ -1,0 +1,74 @@
+// What a table's columns look like, for a first guess at a model.
+import { counted, formatPercent } from '../protocol/format';
+import type { FamilyName } from '../protocol/model';
+import { hasManyValues, summarize } from '../spec/statistics';
+import type { NumericColumn, TableColumn } from '../table/table';
+import { coded } from './levels';
+
+/** Above this, text is free text rather than a category. */
+const MOST_LEVELS = 50;
+const ID_NAME = /^(unnamed: \d+|index|row(names?|[\s_]?n(o|um|umber))?|#|no\.?|uuid|(.*[\s_.-])?id|id[\s_.-].*)$/i;
+const CAMEL_ID_NAME = /[a-z](Id|ID)$/;
+const TARGET_NAME = /^(target|label|y|class|outcome|response)$/i;
+const CLASS_NAME = /class|label|species|category|cultivar|type/i;
+
+export function isMissing(column: TableColumn, row: number): boolean {
+  return column.kind === 'text' ? column.codes[row] < 0 : Number.isNaN(column.values[row]);
+}
+
+export function filledCount(column: TableColumn): number {
+  if (column.kind === 'numeric') return summarize(column.values).count;
+  return column.codes.reduce((count, code) => count + Number(code >= 0), 0);
+}
+
+function isWhole({ values }: NumericColumn): boolean {
+  return values.every((value) => Number.isInteger(value) || Number.isNaN(value));
+}
+
+function isIdLike(column: TableColumn, filled: number): boolean {
+  const named = ID_NAME.test(column.name) || CAMEL_ID_NAME.test(column.name);
+  if (column.kind === 'text') return named && column.levels.length > filled / 2;
+  if (!isWhole(column)) return false;
+  const counts = column.values[0] <= 1 && column.values.every((value, row) => value === column.values[0] + row);
+  return counts || (named && hasManyValues(column.values));
+}
+
+/** Why a column serves neither as a feature nor as a target, as a clause; undefined if it does. */
+export function flawOf(column: TableColumn): string | undefined {
+  if (column.fault) return `cannot be read. ${column.fault.message}`;
+  const filled = filledCount(column);
+  if (filled === 0) return 'is empty.';
+  const { min, max } = column.kind === 'numeric' ? summarize(column.values) : { min: 1, max: column.levels.length };
+  if (min === max) return 'is the same in every row.';
+  if (column.kind === 'numeric' || isIdLike(column, filled)) return undefined;
+  const many = column.levels.length > Math.min(MOST_LEVELS, Math.max(filled / 2, 2));
+  return many ? `is free text, with ${counted(column.levels.length, 'different value')}.` : undefined;
+}
+
+/** Why a column should not be a feature. */
+export function objectionTo(column: TableColumn, rowCount: number): string | undefined {
+  const [flaw, filled] = [flawOf(column), filledCount(column)];
+  if (flaw) return flaw;
+  if (isIdLike(column, filled)) return 'looks like an ID.';
+  return filled < rowCount / 2 ? `is missing in ${formatPercent(1 - filled / rowCount)} of the rows.` : undefined;
+}
+
+/** Likeliest first: a telling name, then from the last column back, and the unlikely ones at the end. */
+export function byTargetOdds(columns: readonly TableColumn[], rowCount: number): TableColumn[] {
+  const rank = (column: TableColumn) => (objectionTo(column, rowCount) ? 2 : Number(!TARGET_NAME.test(column.name)));
+  const ranked = columns.toReversed().map((column) => ({ column, rank: rank(column) }));
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ column }) => column);
+}
+
+export function familyFor(target: TableColumn): { family: FamilyName; reason: string } {
+  const classes = () => ({ family: 'multinomial' as const, reason: `has ${coded(target).levels.length} classes` });
+  const two = { family: 'logistic', reason: 'has two values' } as const;
+  if (target.kind === 'text') return target.levels.length === 2 ? two : classes();
+  if (!hasManyValues(target.values)) return two;
+  const { min, max, mean, sd } = summarize(target.values);
+  const whole = isWhole(target);
+  if (whole && max - min < 20 && CLASS_NAME.test(target.name)) return classes();
+  // Counts start at 0, lean to the right, and vary at least about as much as their mean.
+  const counts = whole && min === 0 && max - mean > 2 * mean && sd ** 2 > 0.7 * mean;
+  return counts ? { family: 'poisson', reason: 'looks like a count' } : { family: 'linear', reason: 'is a number' };
+}
