@@ -90,9 +90,11 @@ export class Connection implements vscode.Disposable {
     switch (message.kind) {
       case 'ready':
         [this.ready, this.shown] = [true, undefined];
-        return this.update();
+        this.update();
+        return undefined;
       case 'select':
-        return this.selection.select(message.id);
+        this.selection.select(message.id);
+        return undefined;
       case 'reveal':
         return this.selection.reveal(message.place);
       case 'fix':
@@ -108,7 +110,8 @@ export class Connection implements vscode.Disposable {
       case 'apply-trial':
         return this.trialFix && this.services.applyFix(this.trialFix);
       case 'cancel':
-        return message.what === 'analyses' ? this.services.cancel() : this[message.what].cancel();
+        (message.what === 'analyses' ? this.services : this[message.what]).cancel();
+        return undefined;
       case 'run':
         return vscode.commands.executeCommand(COMMANDS[message.action]);
       case 'run-on-file':

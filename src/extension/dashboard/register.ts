@@ -16,7 +16,10 @@ export function registerDashboard(context: vscode.ExtensionContext, services: Se
   function attach(frame: vscode.WebviewView | vscode.WebviewPanel, onDidChangeVisibility: vscode.Event<unknown>) {
     const connection = new Connection(frame, selection, services);
     const listener = onDidChangeVisibility(() => connection.update());
-    frame.onDidDispose(() => vscode.Disposable.from(connection, listener).dispose());
+    frame.onDidDispose(() => {
+      listener.dispose();
+      connection.dispose();
+    });
     loadDashboard(frame.webview, context.extensionUri, frame === tab ? 'tab' : 'panel');
   }
 
