@@ -32,9 +32,6 @@ features: [radius, perimeter, texture]
 /** A term takes part in the steepest direction from this share of the largest weight. */
 const NOTABLE_WEIGHT = 0.25;
 
-/** Condition numbers of the Hessian from which scikit-learn's defaults miss the optimum. */
-const SOLVER_LIMITS = { iterative: 1e7, 'cut-off': 1e12 };
-
 function cancellingTerms({ spec, analysis: { amplification }, source }: Subject): Remark[] {
   if (!amplification || amplification.value < AMPLIFICATION_LIMIT) return [];
   const { value, direction, terms, curingRidge } = amplification;
@@ -83,8 +80,17 @@ function locationOf(spec: ModelSpec, terms: number[]): Location {
   return entry === undefined ? (spec.places.features ?? spec.places.model) : entryLocation(spec.basis[entry]);
 }
 
-function shortSolver({ spec: { places }, analysis: { conditionNumber }, solver }: Subject): Remark[] {
-  if (!solver || conditionNumber === undefined || conditionNumber < SOLVER_LIMITS[solver.kind]) return [];
+/**
+ * The condition number of the Hessian from which scikit-learn's defaults mostly miss the optimum. Least squares cuts
+ * singular values at 1e-6 of the largest, which is the square root of this. L-BFGS copes with far more in few dimensions.
+ */
+function solverLimit(kind: 'iterative' | 'cut-off', terms: number): number {
+  if (kind === 'cut-off') return 1e12;
+  return terms >= 8 ? 1e6 : 1e11;
+}
+
+function shortSolver({ spec: { places }, analysis: { conditionNumber, figures }, solver }: Subject): Remark[] {
+  if (!solver || conditionNumber === undefined || conditionNumber < solverLimit(solver.kind, figures.terms)) return [];
   const size = Number.isFinite(conditionNumber) ? ` (condition number ${formatNumber(conditionNumber, 2)})` : '';
   return [
     {
