@@ -15,6 +15,8 @@ export interface Services {
   /** Fires when any of the above changes, at most every few dozen milliseconds. */
   onDidChange: vscode.Event<void>;
 
+  /** The URI of the report that the active editor is about, even if that has no model. */
+  activeFile(): string | undefined;
   /** The id of the model that the active editor is about: in a script, the one nearest the cursor. */
   activeModel(): string | undefined;
   onDidChangeActiveModel: vscode.Event<void>;

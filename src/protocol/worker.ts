@@ -1,5 +1,6 @@
 import type { BudgetPoint, Change, Complexity } from './model';
 import type { FileReport, Fix, Place, WhatIf } from './report';
+import type { RuleName } from './rule';
 
 /** What starts an analysis, besides a command. */
 export type Trigger = 'onType' | 'onSave' | 'manual';
@@ -22,26 +23,35 @@ export interface Activity {
   detail?: string;
 }
 
-/** What the editor may ask of the worker. `model` is a model's id, and `offset` counts within the file's text. */
+/** What the editor may ask of the worker. `model` is a model's id. */
 export interface Requests {
+  /** Starts on these tracked files whatever the trigger, and answers once the activities list them. */
+  analyse: { params: { uris: string[]; verifyAll: boolean }; result: undefined };
   fixes: { params: { uri: string; finding: string }; result: Fix[] };
   fixAll: { params: { uri: string }; result: Fix | undefined };
   whatIf: { params: { model: string; changes: Change[] }; result: WhatIf };
   complexity: { params: { model: string }; result: Complexity };
   measureBudget: { params: { model: string; epsilons: number[] }; result: BudgetPoint[] };
-  /** The offline page for these files, or for every file that is analysed, with their warnings confirmed. */
-  reportPage: { params: { uris?: string[]; version: string }; result: string };
-  explain: { params: { rule: string }; result: string };
+  /** The offline page for these files, with their warnings confirmed. */
+  reportPage: { params: { uris: string[]; version: string }; result: string };
+  explain: { params: { rule: RuleName }; result: string };
   columns: { params: { table: string }; result: string[] };
   draft: { params: { table: string; target: string }; result: { uri: string; text: string } };
-  complete: { params: { uri: string; offset: number }; result: Completion[] };
-  hover: { params: { uri: string; offset: number }; result: KeyHelp | undefined };
-  definition: { params: { uri: string; offset: number }; result: Place | undefined };
+  complete: { params: Cursor; result: Completion[] };
+  hover: { params: Cursor; result: KeyHelp | undefined };
+  definition: { params: Cursor; result: Place | undefined };
 }
 
 export type Method = keyof Requests;
 export type Params<M extends Method> = Requests[M]['params'];
 export type Result<M extends Method> = Requests[M]['result'];
+
+/** The text comes along, since even a saved file may differ from the editor's in its line endings. */
+export interface Cursor {
+  uri: string;
+  text: string;
+  offset: number;
+}
 
 export interface Completion {
   label: string;
@@ -61,10 +71,12 @@ export interface KeyHelp {
 
 export type ToWorker =
   | { kind: 'settings'; settings: WorkerSettings }
-  /** The unsaved text of a file; absent once the disk holds it again. Each one makes a new revision. */
-  | { kind: 'buffer'; uri: string; text?: string; revision: number }
-  /** Keep these files analysed. `now` analyses them whatever the trigger, and `verify` retrains every comparison. */
-  | { kind: 'track'; uris: string[]; now?: boolean; verify?: boolean }
+  /** The unsaved text of a file. Each edit makes a new revision. */
+  | { kind: 'edited'; uri: string; text: string; revision: number }
+  /** The disk holds the file again: it was saved, reverted or closed. */
+  | { kind: 'saved'; uri: string }
+  /** Keep these files analysed. */
+  | { kind: 'track'; uris: string[] }
   /** Keep this file, but do not analyse it until it or a dependency changes. */
   | { kind: 'hold'; uri: string; dependencies: string[] }
   | { kind: 'forget'; uris: string[] }
@@ -86,6 +98,6 @@ export type FromWorker =
   /** The analysis of a file threw, which is a bug of ours. */
   | { kind: 'failed'; uri: string; dependencies: string[]; message: string }
   | { kind: 'response'; id: number; result?: unknown; error?: string }
-  | { kind: 'log'; level: 'debug' | 'info' | 'error'; message: string }
+  | { kind: 'log'; level: 'info' | 'error'; message: string }
   /** Sent only while the worker is idle or getting on with its jobs. */
-  | { kind: 'pong'; memory: number };
+  | { kind: 'pong' };

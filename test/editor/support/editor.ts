@@ -3,20 +3,10 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { chromium, type FrameLocator, type Locator, type Page } from 'playwright-core';
 import { expect, inject } from 'vitest';
-import { PROJECT } from './install';
+import { BROWSER_FLAGS, PROJECT } from './install';
 import { startServer } from './server';
 
 const PATIENCE_MS = 60_000;
-
-const BROWSER_FLAGS = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-];
 
 const SETTINGS = {
   'workbench.startupEditor': 'none',

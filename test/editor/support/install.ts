@@ -6,6 +6,17 @@ import { pathToFileURL } from 'node:url';
 
 export const PROJECT = join(import.meta.dirname, '../../..');
 
+/** They keep the browser off the network. */
+export const BROWSER_FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
 const MANIFESTS = join(import.meta.dirname, 'code-server');
 const NPM_FLAGS = ['--omit=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
 

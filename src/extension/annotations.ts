@@ -1,0 +1,136 @@
+import * as vscode from 'vscode';
+import { groupBy } from '../protocol/group';
+import type { FileReport, Place } from '../protocol/report';
+import { type DocumentName, isIn, nameOf, toRange } from './documents';
+import { unlessCancelled } from './notify';
+import { labelText } from './plain-text';
+import { ratiosOf } from './ratios';
+import type { Results } from './results';
+import { EXPLAIN_COMMAND, ruleLink } from './rule-pages';
+import { onDidChangeSettings, settings } from './settings';
+import { findingMarkdown, hintText, modelMarkdown, ratiosMarkdown, summaryText } from './wording';
+
+/** Several models or findings in one place would make a hover too long to read. */
+const MOST_IN_HOVER = 3;
+
+function markdown(text: string): vscode.MarkdownString {
+  const result = new vscode.MarkdownString(text);
+  result.isTrusted = { enabledCommands: [EXPLAIN_COMMAND] };
+  return result;
+}
+
+function hover(reports: FileReport[], name: DocumentName, position: vscode.Position): vscode.Hover | undefined {
+  const isHere = ({ place }: { place: Place }) => isIn(place, name) && toRange(place.range).contains(position);
+  const { showHints } = settings();
+  const allModels = reports.flatMap((report) => report.models);
+  const findings = reports
+    .flatMap((report) => report.findings.filter(isHere))
+    .filter(({ severity }) => showHints || severity !== 'hint');
+  const ratios = ratiosOf(reports).filter(isHere);
+  const models = allModels.filter(isHere);
+
+  const explained = findings.map((finding) =>
+    findingMarkdown(
+      finding,
+      allModels.find(({ id }) => id === finding.model),
+      ruleLink(finding.rule).toString(),
+    ),
+  );
+  const sections = [
+    ...[...new Set(explained)].slice(0, MOST_IN_HOVER),
+    ...(ratios.length > 0 && !findings.some(({ comparison }) => comparison) ? [ratiosMarkdown(ratios)] : []),
+    ...models.slice(0, MOST_IN_HOVER).map(modelMarkdown),
+  ];
+  const first = [...findings, ...ratios, ...models].at(0);
+  return first && new vscode.Hover(sections.map(markdown), toRange(first.place.range));
+}
+
+function inlayHints(reports: FileReport[], name: DocumentName, document: vscode.TextDocument): vscode.InlayHint[] {
+  // An entry that spans lines has its hint on the first.
+  const positionOf = ({ range: { start, end } }: Place) =>
+    start.line === end.line
+      ? new vscode.Position(end.line - 1, end.column - 1)
+      : document.lineAt(start.line - 1).range.end;
+  const ratios = ratiosOf(reports).filter(({ place }) => isIn(place, name));
+  return groupBy(ratios, ({ place }) => JSON.stringify(positionOf(place))).map((group) => {
+    const hint = new vscode.InlayHint(positionOf(group[0].place), hintText(group));
+    hint.paddingLeft = true;
+    hint.tooltip = markdown(ratiosMarkdown(group));
+    return hint;
+  });
+}
+
+function codeLenses(reports: FileReport[], name: DocumentName): vscode.CodeLens[] {
+  const models = reports.flatMap((report) => report.models).filter(({ place }) => isIn(place, name));
+  return groupBy(models, ({ place }) => String(place.range.start.line)).map(
+    (group) =>
+      new vscode.CodeLens(toRange(group[0].place.range), {
+        title: labelText(summaryText(group)),
+        tooltip: 'Show in the robustlint dashboard',
+        command: 'robustlint.showDashboard',
+        arguments: [group[0].id],
+      }),
+  );
+}
+
+/** Holds the lens's line while there are no figures for it, so that the text does not jump. */
+function placeholderLenses(results: Results, name: DocumentName): vscode.CodeLens[] {
+  const models = results.report(name.uri)?.models.filter(({ place }) => isIn(place, name)) ?? [];
+  const command = results.activities.some(({ uri }) => uri === name.uri)
+    ? { title: 'Analysing…', command: '' }
+    : { title: 'Out of date: analyse again', command: 'robustlint.analyseCurrent', arguments: [name.uri] };
+  return groupBy(models, ({ place }) => String(place.range.start.line)).map(
+    ([{ place }]) => new vscode.CodeLens(toRange(place.range), command),
+  );
+}
+
+/** Hovers, inlay hints and code lenses. Each waits out a quick analysis, while the editor keeps the old ones in place. */
+export function registerAnnotations(results: Results, selector: vscode.DocumentSelector): vscode.Disposable {
+  const changed = new vscode.EventEmitter<void>();
+  let seen: unknown[] = [];
+
+  /** Progress alone is no reason to redraw. */
+  function announce(): void {
+    const busy = new Set(results.activities.map(({ uri }) => uri));
+    const state = results.reports().map((report) => (results.hasLapsed(report.uri) ? busy.has(report.uri) : report));
+    if (state.length !== seen.length || state.some((item, index) => item !== seen[index])) changed.fire();
+    seen = state;
+  }
+
+  function withReports<T>(
+    document: vscode.TextDocument,
+    token: vscode.CancellationToken,
+    make: (reports: FileReport[], name: DocumentName) => T,
+  ): Promise<T | undefined> | undefined {
+    const name = nameOf(document);
+    return name && unlessCancelled(token, async (signal) => make(await results.current(name.uri, signal), name));
+  }
+
+  results.on('change', announce);
+  return vscode.Disposable.from(
+    { dispose: () => results.off('change', announce) },
+    changed,
+    onDidChangeSettings(() => changed.fire()),
+    vscode.languages.registerHoverProvider(selector, {
+      provideHover: (document, position, token) =>
+        withReports(document, token, (reports, name) => hover(reports, name, position)),
+    }),
+    vscode.languages.registerInlayHintsProvider(selector, {
+      onDidChangeInlayHints: changed.event,
+      provideInlayHints: (document, range, token) =>
+        withReports(document, token, (reports, name) =>
+          settings().inlayHints
+            ? inlayHints(reports, name, document).filter((hint) => range.contains(hint.position))
+            : [],
+        ),
+    }),
+    vscode.languages.registerCodeLensProvider(selector, {
+      onDidChangeCodeLenses: changed.event,
+      provideCodeLenses: (document, token) =>
+        withReports(document, token, (reports, name) => {
+          if (!settings().codeLens) return [];
+          return results.isOutdated(name.uri) ? placeholderLenses(results, name) : codeLenses(reports, name);
+        }),
+    }),
+  );
+}

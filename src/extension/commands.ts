@@ -1,0 +1,114 @@
+import * as vscode from 'vscode';
+import { fileName } from '../protocol/file-name';
+import { counted } from '../protocol/format';
+import type { FileReport } from '../protocol/report';
+import { applyFix } from './apply-fix';
+import type { Catalog } from './catalog';
+import { activeUri } from './documents';
+import { isFaultReport } from './fault-report';
+import { createConfig, openExample } from './new-config';
+import { showError, showInformation, withProgress } from './notify';
+import type { Session } from './session';
+
+const NO_MODEL =
+  'There is no model here. Open a *.model.yaml file that starts with "robustlint: 1", or a script or notebook that fits a regression.';
+const BRIEF_MESSAGE_MS = 5000;
+
+function tally(reports: FileReport[]): string {
+  const findings = reports.flatMap((report) => report.findings);
+  const count = (severity: string) =>
+    counted(findings.filter((finding) => finding.severity === severity).length, severity);
+  return `${counted(reports.flatMap((report) => report.models).length, 'model')}: ${count('error')}, ${count('warning')}`;
+}
+
+export function registerCommands(
+  context: vscode.ExtensionContext,
+  session: Session,
+  catalog: Catalog,
+  log: vscode.LogOutputChannel,
+): vscode.Disposable {
+  const { results } = session;
+
+  /** The file that was named or is active, or else the models that read it. */
+  function targets(named: unknown): string[] {
+    const uri = typeof named === 'string' ? named : activeUri();
+    if (uri === undefined) throw new Error(NO_MODEL);
+    const uris = new Set([...catalog.include(uri), ...results.about(uri).map((report) => report.uri)]);
+    if (uris.size === 0) throw new Error(NO_MODEL);
+    return [...uris];
+  }
+
+  /** The reports that hold now. Undefined if the work was cancelled or overtaken by an edit. */
+  function reportsOf(uris: string[]): FileReport[] | undefined {
+    const reports = uris.flatMap((uri) => (results.isOutdated(uri) ? [] : (results.report(uri) ?? [])));
+    return reports.length < uris.length ? undefined : reports.filter((report) => report.recognised);
+  }
+
+  async function analyseCurrent(named: unknown): Promise<void> {
+    const uris = targets(named);
+    await session.analyse(uris);
+    const reports = reportsOf(uris);
+    if (reports?.every(({ models, findings }) => models.length + findings.length === 0)) showInformation(NO_MODEL);
+    else if (reports) vscode.window.setStatusBarMessage(`Analysed ${tally(reports)}`, BRIEF_MESSAGE_MS);
+  }
+
+  async function analyseWorkspace(): Promise<void> {
+    const uris = await catalog.includeScripts();
+    await session.analyse(uris);
+    const reports = reportsOf(uris);
+    if (reports) showInformation(reports.length > 0 ? `Analysed ${tally(reports)}.` : 'This workspace has no models.');
+  }
+
+  async function confirm(named: unknown): Promise<void> {
+    const uris = targets(named);
+    await withProgress('Retraining against the attack', (signal) => {
+      signal.addEventListener('abort', () => session.cancel());
+      return session.analyse(uris, true, signal);
+    });
+    const models = reportsOf(uris)?.flatMap((report) => report.models);
+    if (!models) return;
+    const retrained = models
+      .flatMap((model) => model.comparisons)
+      .filter(({ confirmation }) => confirmation === 'retrained');
+    if (models.length === 0) showInformation('There is no fitted model to retrain. See the Problems panel.');
+    else if (!models.some((model) => model.retrainable))
+      showInformation('Retraining does not cover this kind of model or attack.');
+    else
+      showInformation(
+        `Retrained the model and ${counted(retrained.length, 'simpler one')}. Hints and hovers show what was measured.`,
+      );
+  }
+
+  async function fixAll(): Promise<void> {
+    const uris = targets(undefined);
+    const uri = uris.find((target) => results.report(target)?.models.length) ?? uris[0];
+    if (isFaultReport(results.report(uri)))
+      throw new Error(`${fileName(uri)} could not be analysed, so it has no fixes.`);
+    const fix = await withProgress('Finding fixes', (signal) => session.request('fixAll', { uri }, signal));
+    if (fix) await applyFix(fix);
+    else showInformation(`${fileName(uri)} has no warning that can be fixed.`);
+  }
+
+  const commands: Record<string, (argument: unknown) => unknown> = {
+    analyseCurrent,
+    analyseWorkspace,
+    confirm,
+    fixAll,
+    cancel: () => session.cancel(),
+    createConfig: (table) => createConfig(session, table),
+    openExample: () => openExample(context),
+    restartWorker: () => session.restart(),
+    showLog: () => log.show(),
+  };
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`robustlint.${name}`, async (argument: unknown) => {
+        try {
+          await run(argument);
+        } catch (error) {
+          if (!(error instanceof vscode.CancellationError)) showError((error as Error).message);
+        }
+      }),
+    ),
+  );
+}

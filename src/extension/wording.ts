@@ -1,0 +1,118 @@
+// What hovers, hints and lenses say. Functions named for Markdown escape the user's text; the rest give plain text.
+import { fileName } from '../protocol/file-name';
+import { counted, formatNumber, formatRatio, listed } from '../protocol/format';
+import { MEASURES } from '../protocol/measure';
+import type { Comparison, Figures } from '../protocol/model';
+import type { Finding, ModelReport } from '../protocol/report';
+import { markdownText } from './plain-text';
+import { type Ratio, rivalName } from './ratios';
+
+const MOST_LISTED = 8;
+
+function paragraphs(blocks: string[]): string {
+  return blocks.filter((block) => block !== '').join('\n\n');
+}
+
+function tableMarkdown(heads: string[], rows: string[][]): string {
+  const line = (cells: string[]) => `| ${cells.map(markdownText).join(' | ')} |`;
+  return [line(heads), `|:--|${'--:|'.repeat(heads.length - 1)}`, ...rows.map(line)].join('\n');
+}
+
+function comparisonMarkdown(model: ModelReport, other: Comparison): string {
+  const { name, of } = MEASURES[model.family];
+  const row = (label: string, own: number, others: number) => [label, formatNumber(own), formatNumber(others)];
+  const rows = [
+    row(`Held-out ${name}`, of(model.heldOutLoss), of(other.heldOutLoss)),
+    row(`Attacked ${name}`, of(model.heldOutLoss + model.exposure), of(other.attackedLoss)),
+    row('Sensitivity, predicted', model.sensitivity, other.sensitivity),
+  ];
+  if (model.verified && other.verified)
+    rows.push(row('Sensitivity, retrained', model.verified.sensitivity, other.verified.sensitivity));
+  // Cells have no padding in a hover.
+  const pad = ([label, ...cells]: string[]) => [label, ...cells.map((cell) => `\u200b\u2003\u2003${cell}`)];
+  return tableMarkdown(pad(['', 'This model', rivalName(other)]), rows.map(pad));
+}
+
+/** The editor shows the message itself. `link` opens the rule's page. */
+export function findingMarkdown(finding: Finding, model: ModelReport | undefined, link: string): string {
+  const comparison = model?.comparisons.find(({ id }) => id === finding.comparison);
+  return paragraphs([
+    model && comparison ? comparisonMarkdown(model, comparison) : '',
+    markdownText(finding.details.join(' ')),
+    `[About ${finding.rule}](${link})`,
+  ]);
+}
+
+/** For the parts that are written in one place: one in full, or several in brief. */
+export function ratiosMarkdown(ratios: Ratio[]): string {
+  const sentence = ({ part, value, comparison }: Ratio) => {
+    const rival = rivalName(comparison).toLowerCase();
+    const evidence = comparison.verifiedRatio === undefined ? 'predicted' : 'confirmed by retraining';
+    return `With **${markdownText(part)}** the model is ${formatRatio(value)} as sensitive as ${rival} (${evidence}).`;
+  };
+  if (ratios.length === 1)
+    return paragraphs([sentence(ratios[0]), comparisonMarkdown(ratios[0].model, ratios[0].comparison)]);
+  const shown = ratios.toSorted((a, b) => b.value - a.value).slice(0, MOST_LISTED);
+  const named = new Set(ratios.map(({ model }) => model)).size > 1;
+  const items = shown.map((ratio) => `- ${sentence(ratio)}${named ? ` ${markdownText(`[${ratio.model.name}]`)}` : ''}`);
+  return [
+    ...items,
+    ...(ratios.length > shown.length ? [`- ${ratios.length - shown.length} more in the dashboard.`] : []),
+  ].join('\n');
+}
+
+export function hintText(ratios: Ratio[]): string {
+  const [{ value, comparison }] = ratios.toSorted((a, b) => b.value - a.value);
+  if (ratios.length > 1) return `up to ${formatRatio(value)}`;
+  return formatRatio(value) + (comparison.change.kind === 'set-degree' ? ` vs degree ${comparison.change.degree}` : '');
+}
+
+function errors(model: ModelReport): string {
+  const { name, of } = MEASURES[model.family];
+  return `${name} ${formatNumber(of(model.heldOutLoss))}, under attack ${formatNumber(of(attackedLoss(model)))}`;
+}
+
+function attackedLoss({ heldOutLoss, exposure }: Figures): number {
+  return heldOutLoss + exposure;
+}
+
+/** One line for the models that are fitted in one place. */
+export function summaryText(models: ModelReport[]): string {
+  const [best] = models.toSorted((a, b) => attackedLoss(a) - attackedLoss(b));
+  if (models.length > 1) return `${counted(models.length, 'model')} · best: ${errors(best)}`;
+  return `${errors(best)} · ${counted(best.rows, 'row')} · ${counted(best.terms, 'term')}`;
+}
+
+/** The model as it was understood. */
+export function modelMarkdown(model: ModelReport): string {
+  const tables = model.tables.map(
+    ({ uri, role, rows }) => `${counted(rows, role === 'test' ? 'test row' : 'row')} of ${fileName(uri)}`,
+  );
+  const terms = [...model.basis.map(({ label }) => label), ...(model.kernel ? [`${model.kernel.type} kernel`] : [])];
+  const facts = [
+    ['Data', tables.join('; ')],
+    ['Target', model.target + (model.positive === undefined ? '' : ` = ${model.positive}`)],
+    [
+      'Features',
+      listed(
+        model.features.map(({ name }) => name),
+        2 * MOST_LISTED,
+      ),
+    ],
+    [
+      'Fit',
+      [
+        model.family,
+        ...terms,
+        counted(model.terms, 'term'),
+        model.ridge > 0 ? `ridge ${formatNumber(model.ridge)}` : 'no penalty',
+      ].join(', '),
+    ],
+    ['Attack', `ε = ${formatNumber(model.attack.epsilon)}, norm ${model.attack.norm}, ${model.attack.budget} budget`],
+  ];
+  return paragraphs([
+    markdownText(model.summary),
+    facts.map(([label, text]) => `- **${label}:** ${markdownText(text)}`).join('\n'),
+    markdownText(model.notes.join(' ')),
+  ]);
+}

@@ -1,0 +1,126 @@
+import { complete, definition, hover } from '../config/assist';
+import { draftConfig, targetCandidates } from '../config/init';
+import type { Work } from '../engine/engine';
+import { reportPage } from '../host/report-page';
+import { displayPath } from '../host/uri';
+import type { Complexity } from '../protocol/model';
+import type { FileReport, LintOptions } from '../protocol/report';
+import type { Cursor, FromWorker, Method, Params, Result } from '../protocol/worker';
+import { explain } from '../rules';
+import type { Sources } from '../spec/reading';
+import type { Analyses } from './analyses';
+import { PRIORITY, type Task } from './scheduler';
+
+type Handlers = {
+  [M in Method]: { priority: number; run: (params: Params<M>, work: Work) => Result<M> | Promise<Result<M>> };
+};
+
+function orThrow<T extends object>(result: T | { fault: string }): T {
+  if ('fault' in result) throw new Error(result.fault);
+  return result;
+}
+
+function atCursor<T>(assist: (uri: string, offset: number, sources: Sources) => Promise<T>) {
+  const run = ({ uri, text, offset }: Cursor, { sources }: Work) =>
+    assist(uri, offset, {
+      ...sources,
+      text: (file, limit) =>
+        file === uri && text.length <= limit ? Promise.resolve({ text }) : sources.text(file, limit),
+    });
+  return { priority: PRIORITY.typing, run };
+}
+
+function handlersFor(analyses: Analyses): Handlers {
+  const { workspace, files } = analyses;
+  const { engine } = workspace;
+  const optionsOf = (uri: string): LintOptions => files.get(uri)?.options ?? { verify: 'none' };
+  const optionsOfModel = (id: string) => optionsOf(id.slice(0, id.lastIndexOf('#')));
+
+  async function page({ uris, version }: Params<'reportPage'>, work: Work): Promise<string> {
+    const reports: FileReport[] = [];
+    const complexity = new Map<string, Complexity>();
+    for (const uri of uris) {
+      const options: LintOptions = { verify: optionsOf(uri).verify === 'all' ? 'all' : 'warnings', dashboard: true };
+      const report = await engine.lint(uri, options, work);
+      reports.push(report);
+      for (const { id } of report.models) complexity.set(id, await engine.complexity(id, options, work));
+    }
+    const { roots } = workspace.settings;
+    const pathOf = (uri: string) => displayPath(uri, roots.find((root) => uri.startsWith(root)) ?? roots[0]);
+    return reportPage({ reports, complexity, version, displayPath: pathOf }, workspace.distFolder);
+  }
+
+  const { typing, request, exploration } = PRIORITY;
+  return {
+    complete: atCursor(complete),
+    hover: atCursor(hover),
+    definition: atCursor(definition),
+    explain: { priority: typing, run: ({ rule }) => explain(rule) },
+    analyse: { priority: typing, run: ({ uris, verifyAll }) => void analyses.analyse(uris, verifyAll) },
+    fixes: { priority: request, run: ({ uri, finding }, work) => engine.fixes(uri, finding, optionsOf(uri), work) },
+    whatIf: {
+      priority: request,
+      run: ({ model, changes }, work) => engine.whatIf(model, changes, optionsOfModel(model), work),
+    },
+    columns: {
+      priority: request,
+      run: async ({ table }, { sources }) => orThrow(await targetCandidates(table, sources)).names,
+    },
+    draft: {
+      priority: request,
+      run: async ({ table, target }, { sources }) => orThrow(await draftConfig(table, target, sources)),
+    },
+    fixAll: {
+      priority: exploration,
+      run: ({ uri }, work) =>
+        engine.fixAll(
+          uri,
+          optionsOf(uri),
+          work,
+          [...files.keys()].filter((other) => other !== uri),
+        ),
+    },
+    complexity: {
+      priority: exploration,
+      run: ({ model }, work) => engine.complexity(model, optionsOfModel(model), work),
+    },
+    measureBudget: {
+      priority: exploration,
+      run: ({ model, epsilons }, work) => engine.measureBudget(model, epsilons, optionsOfModel(model), work),
+    },
+    reportPage: { priority: exploration, run: page },
+  };
+}
+
+/** Answers the editor's requests, each as a job that it may cancel. */
+export class Requests {
+  private readonly handlers: Handlers;
+  private readonly tasks = new Map<number, Task>();
+
+  constructor(
+    private readonly analyses: Analyses,
+    private readonly send: (message: FromWorker) => void,
+  ) {
+    this.handlers = handlersFor(analyses);
+  }
+
+  start<M extends Method>(id: number, method: M, params: Params<M>): void {
+    const { scheduler, workspace } = this.analyses;
+    const { priority, run } = this.handlers[method];
+    const respond = (answer: { result: unknown } | { error: string }) => {
+      this.tasks.delete(id);
+      this.send({ kind: 'response', id, ...answer });
+    };
+    const task = scheduler.add({
+      priority: () => priority,
+      run: async (pace) => respond({ result: await run(params, workspace.work(pace)) }),
+      fail: (error) => respond({ error: (error as Error).message }),
+    });
+    this.tasks.set(id, task);
+  }
+
+  cancel(id: number): void {
+    this.analyses.scheduler.cancel(this.tasks.get(id));
+    this.tasks.delete(id);
+  }
+}
