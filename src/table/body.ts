@@ -62,6 +62,7 @@ export class Body {
   private async parse(bytes: Uint8Array, batch: Piece[], expectedRows: number, mostRows: number, compute: Compute) {
     let end = this.rowCount;
     const pieces = batch.map((piece) => ({ ...piece, firstRow: (end += piece.lineCount) - piece.lineCount }));
+    checkCells(Math.min(end, mostRows), this.numeric.length + this.text.length);
     if (end > this.lines.length) this.grow(Math.max(end, expectedRows, 2 * this.lines.length));
     const { dialect, width, labelCells } = this.layout;
     const input: PieceInput = {
@@ -112,6 +113,5 @@ export class Body {
     }
     if (rowCount > 0) this.lastRow = lastRow;
     this.rowCount += rowCount;
-    checkCells(this.rowCount, this.numeric.length + this.text.length);
   }
 }

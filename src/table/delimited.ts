@@ -1,14 +1,15 @@
 import type { Compute } from '../parallel/compute';
 import { Body, type NumberCells } from './body';
 import { afterLines, type Blocks, type ByteSource, gunzipped, inUtf8, notText, Pass, startsWith } from './bytes';
-import { checkCells, exceedsCells, faultIn } from './fault';
+import { checkCells, exceedsCells } from './fault';
+import { type Judged, withFault } from './flaw';
 import { findLayout, type Layout } from './layout';
 import { type Selected, selectColumns } from './names';
 import { Form, formOf, type Syntax, syntaxOf } from './number';
-import { doubtfulMark, type Flaw, infinite, sampleMark, strayText, summaryRow } from './numeric-column';
+import { numericColumn } from './numeric-column';
 import { decodeLines } from './records';
 import { type SlabSizes, slabsOf } from './slabs';
-import type { Table, TableColumn, TableRequest } from './table';
+import type { Table, TableRequest } from './table';
 import { textColumn } from './text-column';
 
 const SIZES: SlabSizes = { slab: 4 * 2 ** 20, piece: 192 * 1024 };
@@ -65,37 +66,18 @@ export class DelimitedFile {
     const turned = new Set(body.numeric.filter((cells) => turnedToText(cells, syntax)).map(({ column }) => column));
     const reread = turned.size > 0 ? (await readBody(new Pass(this.source), [], [...turned])).text : [];
 
-    const columns = new Map<Selected, TableColumn>();
-    const add = (chosen: Selected, column: TableColumn, flaw?: Flaw): void => {
-      const worst = chosen.ambiguity ? { clause: chosen.ambiguity, line: layout.headerLine ?? layout.bodyLine } : flaw;
-      columns.set(chosen, worst ? { ...column, fault: faultIn(uri, worst.clause, worst.line) } : column);
-    };
-    let mark: { value?: string } | undefined;
-    const tableMark = (): string | undefined => (mark ??= { value: sampleMark(layout, syntax) }).value;
-    for (const cells of body.numeric) {
-      const { column, values, examples } = cells;
-      const whole = examples[Form.Integer] && !examples.slice(Form.Point, Form.Missing).some(Boolean);
-      const spelling = whole ? 'integer' : 'decimal';
-      add(
-        column,
-        { kind: 'numeric', name: column.name, values, spelling },
-        numericFlaw(cells, body, syntax, tableMark),
+    const judged = new Map<Selected, Judged>();
+    for (const cells of [...body.numeric.filter(({ column }) => !turned.has(column)), ...body.text, ...reread]) {
+      await compute.checkpoint();
+      judged.set(
+        cells.column,
+        'codes' in cells ? textColumn(cells, syntax, body.lines) : numericColumn(cells, body, layout, syntax),
       );
     }
-    for (const cells of [...body.text, ...reread]) {
-      await compute.checkpoint();
-      const { column, flaw } = textColumn(cells, syntax, body.lines);
-      add(cells.column, column, flaw);
-    }
-    const { rowCount, lines } = body;
-    return {
-      uri,
-      sha256,
-      rowCount,
-      lines,
-      header: layout.header,
-      columns: selected.flatMap((chosen) => columns.get(chosen) ?? []),
-    };
+    const columns = [...judged]
+      .sort(([a], [b]) => a.index - b.index)
+      .map(([chosen, column]) => withFault(uri, chosen, column, layout.headerLine));
+    return { uri, sha256, rowCount: body.rowCount, lines: body.lines, header: layout.header, columns };
   }
 
   private async *blocks(stored: Blocks, skippedLines: number): Blocks {
@@ -150,19 +132,4 @@ export class DelimitedFile {
     }
     return Math.min(lines, maxRows);
   }
-}
-
-function numericFlaw(
-  cells: NumberCells,
-  body: Body,
-  syntax: Syntax,
-  tableMark: () => string | undefined,
-): Flaw | undefined {
-  const { name } = cells.column;
-  const [text, infinity] = [cells.examples[Form.Text], cells.examples[Form.Infinite]];
-  if (text) return strayText(text, name, syntax);
-  // A script may go on to replace what is infinite, or to drop a last row.
-  if (syntax.conventions !== 'lenient') return undefined;
-  if (infinity) return infinite(infinity, name);
-  return doubtfulMark(cells, tableMark) ?? summaryRow(cells, body.lastRow, body.lines[body.rowCount - 1]);
 }

@@ -79,22 +79,24 @@ function filled({ cells }: Row): number {
   return cells.filter((cell) => !isEmpty(cell)).length;
 }
 
-/** With no name to go by: the delimiter that gives the most rows of one width, and the first row that is full. */
+/** The delimiter that gives the most rows of one width. Blanks count only if they divide every row alike. */
+function mostRegular(divisions: Division[]): Division {
+  const scores = divisions.map(({ dialect: { delimiter }, rows }) => {
+    const { count } = usualWidth(rows);
+    if (delimiter === 'whitespace') return count === rows.length ? 0.5 : 0;
+    return count || (delimiter === ',' ? 0.25 : 0);
+  });
+  return divisions[scores.indexOf(Math.max(...scores))];
+}
+
+/** With no name to go by, the header is the first row that is about as full as most, and is no comment. */
 function byShape(divisions: Division[]): Division {
-  const counts = divisions.map(({ rows }) => usualWidth(rows).count);
-  const most = Math.max(...counts.slice(0, DELIMITERS.length));
-  const regular =
-    counts.length > DELIMITERS.length && counts[DELIMITERS.length] === divisions[DELIMITERS.length].rows.length;
-  const division =
-    divisions[
-      most > 0 ? counts.indexOf(most) : regular ? DELIMITERS.length : divisions.length > 1 ? DELIMITERS.indexOf(',') : 0
-    ];
+  const division = mostRegular(divisions);
   const { rows } = division;
-  const fills = rows.map(filled).sort((a, b) => a - b);
-  const usual = fills[fills.length >> 1];
+  const usual = rows.map(filled).sort((a, b) => a - b)[rows.length >> 1];
   const isHeader = (row: Row): boolean =>
     filled(row) >= Math.max(usual - 1, Math.min(usual, 2)) &&
-    !(row.cells[0].startsWith('#') && row.cells.length < usual);
+    !(row.cells[0].startsWith('#') && row.cells.length !== usual);
   return { ...division, headerAt: Math.max(rows.findIndex(isHeader), 0) };
 }
 

@@ -1,4 +1,3 @@
-import { quoted } from './fault';
 import type { TableRequest } from './table';
 
 /** A column of the file that the request asks for. */
@@ -7,8 +6,8 @@ export interface Selected {
   /** Its place in the header. */
   index: number;
   asText: boolean;
-  /** Set, as a clause, if another column answers to the name too. */
-  ambiguity?: string;
+  /** The place of another column that answers to the name too. */
+  twin?: number;
 }
 
 /** Without the differences that nobody can see: composed accents, kinds of space, and spaces around. */
@@ -21,7 +20,7 @@ export function foldName(name: string): string {
 }
 
 /** Gives the places of the columns that a name means: those spelt the same, failing that in another letter case. */
-export function nameFinder(header: readonly string[], lenient: boolean): (name: string) => number[] {
+function nameFinder(header: readonly string[], lenient: boolean): (name: string) => number[] {
   const keys = lenient ? [tidyName, foldName] : [(name: string) => name];
   const indexes = keys.map((key) => {
     const places = new Map<string, number[]>();
@@ -40,13 +39,7 @@ export function selectColumns(header: readonly string[], request: TableRequest):
   const names = new Set(request.columns ?? header.filter((name) => name !== ''));
   const selected = [...names].flatMap((name): Selected[] => {
     const places = find(name);
-    if (places.length === 0) return [];
-    const column = { name, index: places[0], asText: textual.has(places[0]) };
-    if (places.length === 1) return [column];
-    const cure = 'Rename one, or list all the names under header and skip this line with skipRows.';
-    return [
-      { ...column, ambiguity: `columns ${places[0] + 1} and ${places[1] + 1} are both named ${quoted(name)}. ${cure}` },
-    ];
+    return places.length === 0 ? [] : [{ name, index: places[0], asText: textual.has(places[0]), twin: places.at(1) }];
   });
   return selected.sort((a, b) => a.index - b.index);
 }

@@ -1,34 +1,11 @@
-import type { NumberCells } from './body';
-import { type Example, quoted } from './fault';
+import type { Body, NumberCells } from './body';
+import { quoted } from './fault';
+import { type Flaw, flawAt, infinite, type Judged, strayText } from './flaw';
 import type { Layout } from './layout';
 import { Form, formOf, type Syntax } from './number';
 
-/** What is wrong with a column, as a clause for `faultIn`. */
-export interface Flaw {
-  clause: string;
-  line?: number;
-}
-
-function flawAt({ cell, line }: Example, name: string, rest: string): Flaw {
-  return { clause: `column ${quoted(name)} holds ${quoted(cell.trim())}, ${rest}`, line };
-}
-
-export function strayText(example: Example, name: string, { conventions }: Syntax): Flaw {
-  if (conventions !== 'lenient')
-    return flawAt(example, name, 'which is not a number. Correct it, or leave the column out.');
-  const categorical = `set columns.${name}.type to categorical`;
-  const cure = /^[+-]?\d[\d\s.,'’]*[\s.,'’]\d+$/.test(example.cell.trim())
-    ? `Remove any thousands separators, set decimal to the file's decimal mark, or ${categorical}.`
-    : `Correct it, add it to missingValues, or ${categorical}.`;
-  return flawAt(example, name, `which is not a number. ${cure}`);
-}
-
-export function infinite(example: Example, name: string): Flaw {
-  return flawAt(example, name, 'which is infinite. Correct it, or add it to missingValues.');
-}
-
 /** The decimal mark that the first rows show, in any column; none if they show both or neither. */
-export function sampleMark({ sample, dialect }: Layout, syntax: Syntax): '.' | ',' | undefined {
+function sampleMark({ sample, dialect }: Layout, syntax: Syntax): '.' | ',' | undefined {
   const forms = new Set(sample.flat().map((cell) => formOf(cell, syntax)));
   if (forms.has(Form.Point) !== forms.has(Form.Comma)) return forms.has(Form.Point) ? '.' : ',';
   // Semicolons come from places that write decimal commas, so only there is a bare `1.234` in doubt.
@@ -36,7 +13,7 @@ export function sampleMark({ sample, dialect }: Layout, syntax: Syntax): '.' | '
 }
 
 /** While either decimal mark is allowed, a column must use only one, and one that cannot be separating thousands. */
-export function doubtfulMark({ column, examples }: NumberCells, tableMark: () => string | undefined): Flaw | undefined {
+function doubtfulMark({ column, examples }: NumberCells, layout: Layout, syntax: Syntax): Flaw | undefined {
   const point = examples[Form.Point] ?? examples[Form.GroupedPoint];
   const comma = examples[Form.Comma] ?? examples[Form.GroupedComma];
   if (point && comma) {
@@ -45,7 +22,7 @@ export function doubtfulMark({ column, examples }: NumberCells, tableMark: () =>
     return flawAt(second, column.name, `but line ${first.line} has ${quoted(first.cell.trim())}. ${cure}`);
   }
   const [example, mark] = [point ?? comma, point ? '.' : ','];
-  if (!example || examples[Form.Point] || examples[Form.Comma] || tableMark() === mark) return undefined;
+  if (!example || examples[Form.Point] || examples[Form.Comma] || sampleMark(layout, syntax) === mark) return undefined;
   const cure = `If it is a decimal mark, set decimal to "${mark}"; if not, remove it from the file.`;
   return flawAt(example, column.name, `where "${mark}" may separate thousands. ${cure}`);
 }
@@ -55,7 +32,7 @@ const SUMMARY_LABEL = /^\s*(grand |sub)?(totals?|sum|summe|gesamt|totaal|totale|
 const TELLING_VALUES = 10;
 
 /** A spreadsheet's last row often sums or averages the others, and would pass for a very influential observation. */
-export function summaryRow({ column, values }: NumberCells, lastRow: string[], line: number): Flaw | undefined {
+function summaryRow({ column, values }: NumberCells, lastRow: string[], line: number): Flaw | undefined {
   const last = values[values.length - 1];
   const labelled = lastRow.some((cell) => SUMMARY_LABEL.test(cell));
   let [sum, count, positive] = [0, 0, 0];
@@ -73,4 +50,23 @@ export function summaryRow({ column, values }: NumberCells, lastRow: string[], l
   if (!isSum && !(labelled && count > 1 && near(sum / count))) return undefined;
   const what = `is the ${isSum ? 'total' : 'mean'} of the rows above`;
   return { clause: `${last} in column ${quoted(column.name)} ${what}, not an observation. Delete this row.`, line };
+}
+
+function flawOf(cells: NumberCells, body: Body, layout: Layout, syntax: Syntax): Flaw | undefined {
+  const { name } = cells.column;
+  const [text, infinity] = [cells.examples[Form.Text], cells.examples[Form.Infinite]];
+  if (text) return strayText(text, name, syntax);
+  // A script may go on to replace what is infinite, or to drop a last row.
+  if (syntax.conventions !== 'lenient') return undefined;
+  if (infinity) return infinite(infinity, name);
+  return doubtfulMark(cells, layout, syntax) ?? summaryRow(cells, body.lastRow, body.lines[body.rowCount - 1]);
+}
+
+export function numericColumn(cells: NumberCells, body: Body, layout: Layout, syntax: Syntax): Judged {
+  const { column, values, examples } = cells;
+  const whole = examples[Form.Integer] && !examples.slice(Form.Point, Form.Missing).some(Boolean);
+  return {
+    column: { kind: 'numeric', name: column.name, values, spelling: whole ? 'integer' : 'decimal' },
+    flaw: flawOf(cells, body, layout, syntax),
+  };
 }

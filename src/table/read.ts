@@ -24,6 +24,10 @@ export async function readTable(
       if (await startsWith(source, magic))
         throw new TableError(`is ${format}. A table must be delimited text or Parquet.`);
     }
+    if (await startsWith(source, 'PAR1')) {
+      const { readParquet } = await import('./parquet');
+      return { table: await readParquet(uri, source, request, compute) };
+    }
     return { table: await new DelimitedFile(uri, source, request, compute).read() };
   } catch (error) {
     if (error instanceof TableError) return { fault: faultIn(uri, error.message, error.line) };

@@ -1,7 +1,7 @@
 import { sharedFloats } from '../parallel/compute';
 import type { TextCells } from './body';
+import { type Flaw, type Judged, strayText } from './flaw';
 import { Form, formOf, type Syntax } from './number';
-import { type Flaw, strayText } from './numeric-column';
 import type { TableColumn, TextColumn } from './table';
 
 const TRUTHS = {
@@ -66,7 +66,7 @@ function meantAsNumbers({ name, codes, levels }: TextColumn, syntax: Syntax, lin
 }
 
 /** Decides what a column that was read as text is. It takes over the codes. */
-export function textColumn(cells: TextCells, syntax: Syntax, lines: Uint32Array): { column: TableColumn; flaw?: Flaw } {
+export function textColumn(cells: TextCells, syntax: Syntax, lines: Uint32Array): Judged {
   const column = levelled(cells, syntax);
   if (cells.column.asText) return { column };
   const booleans = asBooleans(column, syntax);
