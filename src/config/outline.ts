@@ -2,7 +2,7 @@
 import type { FamilyName } from '../protocol/model';
 import type { Problem } from '../spec/reading';
 import type { Kernel } from '../spec/spec';
-import { nameFinder } from '../table/names';
+import { foldName, tidyName } from '../table/names';
 import type { Location } from '../text/location';
 import { keyAt, type Named, settingAt, valueAt } from './places';
 import { configProblem, MOST_PROBLEMS, quoted, refuseAny, suggestion } from './refusal';
@@ -33,11 +33,10 @@ export interface Outline {
 
 /** Finds a name among `names` as a table does: exactly, or in another letter case if only one matches. */
 export function spellingFinder(names: readonly string[]): (name: string) => string | undefined {
-  const placesOf = nameFinder(names, true);
-  return (name) => {
-    const spellings = placesOf(name).map((place) => names[place]);
-    return new Set(spellings).size === 1 ? spellings[0] : spellings.find((spelling) => spelling === name);
-  };
+  const tidied = new Map(names.map((name) => [tidyName(name), name]));
+  const folded = new Map<string, string | undefined>();
+  for (const name of tidied.values()) folded.set(foldName(name), folded.has(foldName(name)) ? undefined : name);
+  return (name) => tidied.get(tidyName(name)) ?? folded.get(foldName(name));
 }
 
 export function outlineOf(model: Checked<ModelKeys>, data: Checked<DataKeys>): Outline {

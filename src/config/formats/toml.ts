@@ -8,8 +8,7 @@ export function parse(text: string, builder: TreeBuilder): Node | undefined {
     program = parseTOML(text, { tomlVersion: '1.1' });
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
-    const word = /^[\w.-]*/.exec(text.slice(error.index))?.[0] ?? '';
-    builder.fault(explain(error), { start: error.index, end: error.index + Math.max(word.length, 1) });
+    builder.fault(explain(error), culprit(error, text));
     return undefined;
   }
   for (const comment of program.comments) builder.comment(spanOf(comment));
@@ -20,6 +19,13 @@ export function parse(text: string, builder: TreeBuilder): Node | undefined {
     else converter.pair(root, part, 0);
   }
   return root;
+}
+
+/** The parser notices that something was left out only at the next token, which may be lines further on. */
+function culprit({ message, index }: ParseError, text: string): Span {
+  const end = text.slice(0, index).trimEnd().length;
+  if (/^(Expected|Unspecified|Unterminated|The key|Keys cannot end)/.test(message) && end > 0) return { start: end - 1, end };
+  return { start: index, end: index + Math.max(text.slice(index).search(/[^\w.-]|$/), 1) };
 }
 
 function explain({ message }: ParseError): string {
