@@ -27,7 +27,8 @@ function rangeOf(document: vscode.TextDocument, { start, end }: { start: number;
 
 function toItem(document: vscode.TextDocument, completion: Completion, index: number): vscode.CompletionItem {
   const item = new vscode.CompletionItem(labelText(completion.label), KINDS[completion.kind]);
-  item.insertText = item.filterText = completion.text;
+  item.insertText = completion.text;
+  item.filterText = completion.label;
   item.range = rangeOf(document, completion);
   item.documentation = completion.detail;
   item.sortText = String(index).padStart(6, '0');

@@ -141,18 +141,23 @@ export class Session {
   private receive(message: Parameters<WorkerListener['message']>[0]): void {
     switch (message.kind) {
       case 'report':
-        return this.accept(message.report, message.revision);
+        this.accept(message.report, message.revision);
+        break;
       case 'outdated':
-        return message.uris.forEach((uri) => this.results.outdate(uri));
+        for (const uri of message.uris) this.results.outdate(uri);
+        break;
       case 'activities':
-        return this.results.setActivities(message.activities);
+        this.results.setActivities(message.activities);
+        break;
       case 'running':
         this.running = message;
-        return;
+        break;
       case 'failed':
-        return this.blame(message.uri, message.dependencies, `robustlint failed on this model (${message.message}).`);
+        this.blame(message.uri, message.dependencies, `robustlint failed on this model (${message.message}).`);
+        break;
       case 'log':
-        return this.options.log(message.level, message.message);
+        this.options.log(message.level, message.message);
+        break;
     }
   }
 

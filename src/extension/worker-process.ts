@@ -77,10 +77,10 @@ export class WorkerProcess {
     };
     signal?.addEventListener('abort', abort);
     try {
-      return (await new Promise((resolve, reject) => {
+      return await new Promise((resolve, reject) => {
         this.pending.set(id, { resolve, reject });
         this.send({ kind: 'request', id, method, params });
-      })) as Result<M>;
+      });
     } finally {
       this.pending.delete(id);
       signal?.removeEventListener('abort', abort);

@@ -26,7 +26,7 @@ export interface Activity {
 /** What the editor may ask of the worker. `model` is a model's id. */
 export interface Requests {
   /** Starts on these tracked files whatever the trigger, and answers once the activities list them. */
-  analyse: { params: { uris: string[]; verifyAll: boolean }; result: undefined };
+  analyse: { params: { uris: string[]; verifyAll: boolean }; result: unknown };
   fixes: { params: { uri: string; finding: string }; result: Fix[] };
   fixAll: { params: { uri: string }; result: Fix | undefined };
   whatIf: { params: { model: string; changes: Change[] }; result: WhatIf };

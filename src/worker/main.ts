@@ -21,29 +21,39 @@ function answerPing(): void {
 function receive(message: ToWorker): void {
   switch (message.kind) {
     case 'settings':
-      return analyses.configure(message.settings);
+      analyses.configure(message.settings);
+      break;
     case 'edited':
-      return analyses.edited(message.uri, message.text, message.revision);
+      analyses.edited(message.uri, message.text, message.revision);
+      break;
     case 'saved':
       analyses.workspace.buffers.delete(message.uri);
-      return void analyses.saved([message.uri]);
+      void analyses.saved([message.uri]);
+      break;
     case 'track':
-      return analyses.track(message.uris);
+      analyses.track(message.uris);
+      break;
     case 'hold':
-      return analyses.hold(message.uri, message.dependencies);
+      analyses.hold(message.uri, message.dependencies);
+      break;
     case 'forget':
-      return analyses.forget(message.uris);
+      analyses.forget(message.uris);
+      break;
     case 'focus':
       analyses.focus = message.uri;
-      return;
+      break;
     case 'cancel-analyses':
-      return analyses.cancel();
+      analyses.cancel();
+      break;
     case 'request':
-      return requests.start(message.id, message.method, message.params);
+      requests.start(message.id, message.method, message.params);
+      break;
     case 'cancel-request':
-      return requests.cancel(message.id);
+      requests.cancel(message.id);
+      break;
     case 'ping':
-      return answerPing();
+      answerPing();
+      break;
   }
 }
 

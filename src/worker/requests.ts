@@ -56,7 +56,7 @@ function handlersFor(analyses: Analyses): Handlers {
     hover: atCursor(hover),
     definition: atCursor(definition),
     explain: { priority: typing, run: ({ rule }) => explain(rule) },
-    analyse: { priority: typing, run: ({ uris, verifyAll }) => void analyses.analyse(uris, verifyAll) },
+    analyse: { priority: typing, run: ({ uris, verifyAll }) => analyses.analyse(uris, verifyAll) },
     fixes: { priority: request, run: ({ uri, finding }, work) => engine.fixes(uri, finding, optionsOf(uri), work) },
     whatIf: {
       priority: request,

@@ -210,17 +210,53 @@ export class Editor {
     return this.read(name);
   }
 
-  /** Applies the quick fix with this title at the cursor. */
-  async quickFix(title: string | RegExp): Promise<void> {
+  /** Applies the quick fix with this title at the cursor. `meanwhile` runs while the menu is open. */
+  async quickFix(title: string | RegExp, meanwhile?: () => Promise<void>): Promise<void> {
     const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
     await this.until(row, async () => {
       await this.page.keyboard.press('Escape');
       await this.page.keyboard.press('ControlOrMeta+.');
     });
+    await meanwhile?.();
     // The menu ignores the pointer until it has moved.
     await row.hover({ force: true });
     await row.hover({ force: true, position: { x: 40, y: 8 } });
     await row.click();
+  }
+
+  /** Shows the hover at the cursor, once it holds this text. */
+  async hover(text: string | RegExp): Promise<Locator> {
+    const hover = this.page.locator('.monaco-hover', { hasText: text }).filter({ visible: true });
+    await this.until(hover, async () => {
+      await this.page.keyboard.press('Escape');
+      await this.command('Show or Focus Hover');
+    });
+    return hover.first();
+  }
+
+  /** Waits for a notification with this text. */
+  async notification(text: string | RegExp): Promise<Locator> {
+    const toast = this.page.locator('.notification-toast', { hasText: text }).first();
+    await toast.waitFor();
+    return toast;
+  }
+
+  /** Waits until the active editor's text, with its inlay hints, matches, or no longer does. */
+  async expectText(pattern: RegExp, present = true): Promise<void> {
+    const drawn = expect.poll(async () => (await textsOf(this.lines)).join('\n'));
+    await (present ? drawn : drawn.not).toMatch(pattern);
+  }
+
+  /** Closes every editor, dropping unsaved changes. */
+  async closeEditors(): Promise<void> {
+    await this.page.keyboard.press('Escape');
+    const tabs = this.page.locator('.tabs-container .tab');
+    for (let open; (open = await tabs.count()) > 0;) {
+      await tabs.first().click();
+      await this.command('View: Revert and Close Editor');
+      await expect.poll(() => tabs.count()).toBeLessThan(open);
+    }
+    await this.command('Notifications: Clear All Notifications');
   }
 
   /** Opens the Problems panel, whose rows `problems` reads. */

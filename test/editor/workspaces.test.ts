@@ -1,0 +1,112 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { Editor, type EditorOptions } from './support/editor';
+import { CARS, carsModel } from './support/models';
+
+async function open(options: EditorOptions): Promise<Editor> {
+  const editor = await Editor.open(options);
+  onTestFinished(async ({ task }) => {
+    if (task.result.state === 'fail') await editor.screenshot(`failed ${task.name}`);
+    await editor.close();
+  });
+  await editor.showProblems();
+  return editor;
+}
+
+/** The process ids of the workers that this editor has started, from its log. */
+function workers(editor: Editor): number[] {
+  return [...editor.log().matchAll(/Started the worker, process (\d+)/g)].map((match) => Number(match[1]));
+}
+
+test('a workspace with no models starts no worker, until the walkthrough opens the example', async () => {
+  const editor = await open({ files: { 'app.py': 'import os\n', 'part.model.json': '{ "ClassName": "Part" }' } });
+  await editor.openFile('part.model.json');
+  await editor.openFile('app.py');
+  await editor.command('Developer: Show Running Extensions');
+  await editor.page
+    .locator('.runtime-extensions-editor .extension', { hasText: 'robustlint' })
+    .getByText(/Activation: \d+ms/)
+    .waitFor();
+  await editor.screenshot('activation');
+  // Commands run in order, so the log is up to date once this one has shown it.
+  await editor.command('robustlint: Show Log');
+  await editor.page.locator('.output-view').waitFor();
+  expect(workers(editor)).toEqual([]);
+
+  await editor.command('Welcome: Open Walkthrough...');
+  await editor.pick('Get Started with robustlint');
+  const button = editor.page.locator('.getting-started-step .monaco-button', { hasText: 'Open Example' });
+  await button.waitFor();
+  await editor.page
+    .frameLocator('iframe.webview.ready')
+    .frameLocator('#active-frame')
+    .getByText('A linter for fragile models')
+    .waitFor();
+  await editor.screenshot('walkthrough');
+  await button.click();
+  await editor.page.locator('.squiggly-warning').waitFor();
+  await expect.poll(() => workers(editor)).toHaveLength(1);
+
+  await editor.closeEditors();
+  await editor.command('robustlint: Open Example');
+  await editor.page.locator('.squiggly-warning').waitFor();
+});
+
+test('every folder of a multi-root workspace is analysed, and in Restricted Mode nothing outside them', async () => {
+  const editor = await open({
+    untrusted: true,
+    roots: ['one', 'two'],
+    files: {
+      'one/cars.csv': CARS,
+      'two/inside.model.yaml': carsModel('../one/cars.csv'),
+      'one/outside.model.yaml': carsModel('link.csv'),
+      'secret.csv': CARS,
+    },
+  });
+  symlinkSync(join(editor.folder, 'secret.csv'), join(editor.folder, 'one/link.csv'));
+  await editor.expectProblem(/Error.*link\.csv.*outside/);
+  await editor.expectProblem(/inside\.model\.yaml[^]*Degree 4/);
+  await editor.screenshot('restricted');
+
+  await editor.command('Workspaces: Manage Workspace Trust');
+  await editor.page
+    .locator('.workspace-trust-editor .monaco-button', { hasText: /^Trust/ })
+    .first()
+    .click();
+  await editor.expectProblem(/link\.csv/, false);
+  await expect
+    .poll(async () => (await editor.problems()).filter((row) => /Warning.*Degree 4/.test(row)))
+    .toHaveLength(2);
+});
+
+test('a long run can be cancelled, and a dead worker is replaced without a reload', async () => {
+  // 3,003 terms on 8,000 rows, several times over: far longer than the notification takes to appear.
+  const names = [...'abcdefghij'];
+  const row = (index: number) =>
+    [0, ...names].map((_, column) => Math.sin((index + 1) ** 2 * (column + 1.5)).toFixed(4)).join();
+  const table = [['y', ...names].join(), ...Array.from({ length: 8000 }, (_, index) => row(index))].join('\n');
+  const slow = `robustlint: 1\ndata: { path: wide.csv, target: y }\nfeatures: [${names}]\nbasis: [{ type: polynomial, degree: 5 }]\n`;
+  const editor = await open({ files: { 'wide.csv': table, 'slow.model.yaml': slow, 'cars.csv': CARS } });
+  const spinner = editor.page.locator('[id="robustlint.robustlint.status"] .codicon-sync');
+
+  const progress = await editor.notification('Analysing slow.model.yaml');
+  await editor.screenshot('progress');
+  await progress.getByRole('button', { name: 'Cancel' }).click();
+  await spinner.waitFor({ state: 'hidden' });
+
+  await editor.openFile('slow.model.yaml');
+  await editor.command('robustlint: Analyse Current Model');
+  await spinner.waitFor();
+  await editor.command('robustlint: Cancel Analysis');
+  await spinner.waitFor({ state: 'hidden' });
+  expect(editor.log()).not.toContain('Analysed in');
+
+  await editor.command('robustlint: Analyse Current Model');
+  await spinner.waitFor();
+  process.kill(workers(editor)[0], 'SIGTERM');
+  await editor.expectProblem(/Error.*The worker crashed on this model/);
+  editor.write('cars.model.yaml', carsModel());
+  await editor.expectProblem(/Warning.*Degree 4/);
+  await editor.screenshot('crash');
+});
