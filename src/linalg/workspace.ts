@@ -20,7 +20,15 @@ export interface Kernels {
   dot(a: Address, b: Address): number;
   rowDots(out: Address, a: Address, b: Address, count: number): void;
   addDots(out: Address, stride: number, a: Address, aCount: number, b: Address, bCount: number, lower: boolean): void;
-  combine(out: Address, count: number, matrix: Address, stride: number, a: Address, aCount: number, lower: boolean): void;
+  combine(
+    out: Address,
+    count: number,
+    matrix: Address,
+    stride: number,
+    a: Address,
+    aCount: number,
+    lower: boolean,
+  ): void;
   substitute(x: Address, factor: Address, reciprocals: Address, stride: number, from: number, to: number): void;
   shortDot(a: Address, b: Address, count: number): number;
 }
@@ -113,8 +121,8 @@ export class Workspace {
     this.kernels.addDots(out.at, out.stride, a, out.rows, b, out.columns, false);
   }
 
-  /** outᵢⱼ += aᵢᵀaⱼ in the lower triangle. */
-  addGram(out: Stored, a: Address): void {
-    this.kernels.addDots(out.at, out.stride, a, out.rows, a, out.rows, true);
+  /** The same in the lower triangle only, for a product that is symmetric. */
+  addGram(out: Stored, a: Address, b = a): void {
+    this.kernels.addDots(out.at, out.stride, a, out.rows, b, out.rows, true);
   }
 }

@@ -26,7 +26,9 @@ export function applyChange(spec: ModelSpec, change: Change): ModelSpec | undefi
     }
     case 'mark-immutable': {
       const feature = spec.features.find(({ name }) => name === change.feature);
-      const inputs = spec.inputs.map((input, i) => (feature?.inputs.includes(i) ? { ...input, mutable: false } : input));
+      const inputs = spec.inputs.map((input, i) =>
+        feature?.inputs.includes(i) ? { ...input, mutable: false } : input,
+      );
       return feature && { ...spec, inputs };
     }
   }

@@ -24,7 +24,11 @@ function outline(spec: ModelSpec): string {
   const used = [...new Set(terms.flatMap(({ step }) => [...inputsOf[step]]))].map((input) => spec.inputs[input]);
   const mutable = used.filter((input) => input.mutable).map(({ name, scale }) => JSON.stringify([name, scale]));
   const distinct = new Set(terms.map(({ step }) => shapes[step].join('*')));
-  const settings = [kernel, smoothing, attack].map((setting) => Object.entries(setting ?? {}).sort().filter(([, value]) => value !== undefined));
+  const settings = [kernel, smoothing, attack].map((setting) =>
+    Object.entries(setting ?? {})
+      .sort()
+      .filter(([, value]) => value !== undefined),
+  );
   return JSON.stringify([family, delta, target.name, settings, mutable.sort(), [...distinct].sort()]);
 }
 

@@ -123,7 +123,15 @@ export function rowDots(out: usize, a: usize, b: usize, count: usize): void {
  * out[i·stride + j] += aᵢᵀbⱼ, in tiles of 2 × 4: the counts are rounded up to those, and the memory must allow it.
  * With `lower`, tiles wholly above the diagonal are skipped.
  */
-export function addDots(out: usize, stride: usize, a: usize, aCount: usize, b: usize, bCount: usize, lower: bool): void {
+export function addDots(
+  out: usize,
+  stride: usize,
+  a: usize,
+  aCount: usize,
+  b: usize,
+  bCount: usize,
+  lower: bool,
+): void {
   for (let j: usize = 0; j < bCount; j += 4) {
     for (let i: usize = lower ? j : 0; i < aCount; i += 2) {
       let s0 = f64x2.splat(0);

@@ -1,0 +1,75 @@
+import { largestEigen } from '../linalg/eigen';
+import { fromRows, indices, type Matrix, mirrorLower, times, transposeTimes, zeros } from '../linalg/matrix';
+import { BLOCK, Workspace } from '../linalg/workspace';
+import type { ChunkJob, Compute } from '../parallel/compute';
+import { summarize } from '../spec/statistics';
+import { narrowed } from './design';
+import { Loss } from './family';
+import type { Fit } from './fitter';
+import { allocateFlows, Jacobian } from './jacobian';
+import type { Objective } from './probe';
+import { blocksOf, type Pass, passOver, Responses } from './rows';
+import { Tape } from './tape';
+
+/** For each mutable column, Σ wᵢℓ″ᵢ jᵢjᵢᵀ over its column j of J, among the terms that move with it. */
+export const SLOPE_GRAM_JOB: ChunkJob<Objective & Pass & { theta: Float64Array }, { terms: number[]; gram: Matrix }[]> =
+  {
+    name: 'slope-gram',
+    run(pass, chunk) {
+      const { design, rows } = pass;
+      const [space, all] = [Workspace.scratch(), indices(design.terms.length)];
+      const [tape, responses, loss] = [new Tape(space, design), new Responses(), new Loss(pass.family)];
+      const [flows, run, eta, root] = [
+        allocateFlows(tape),
+        space.columns(all.length),
+        space.columns(1),
+        space.column(),
+      ];
+      const theta = space.store(fromRows([pass.theta], all.length));
+      const parts = design.mutable.map((_, column) => {
+        const jacobian = new Jacobian(tape, flows, all, [column]);
+        return { jacobian, sums: space.matrix(jacobian.moving.length, jacobian.moving.length) };
+      });
+      for (const { from, count } of blocksOf(pass, chunk)) {
+        tape.load(rows, from, count);
+        tape.gather(run, all);
+        responses.load(rows, from, count);
+        space.combine(eta, theta, run);
+        for (let i = 0; i < BLOCK; i++) {
+          if (i < count) loss.at(space.floats[eta + i] + responses.offset[i], responses.target[i]);
+          space.floats[root + i] = Math.sqrt(responses.weight[i] * loss.curvature);
+        }
+        for (const { jacobian, sums } of parts) {
+          jacobian.slopes(run, root);
+          space.addGram(sums, run);
+        }
+      }
+      return parts.map(({ jacobian, sums }) => ({ terms: jacobian.moving, gram: mirrorLower(space.read(sums)) }));
+    },
+  };
+
+/**
+ * κ = λmax(H⁻¹G) with G = Σ wᵢℓ″ᵢ JᵢJᵢᵀ and D = the sds (Theorem 5.3), on the objective's rows. `weights` is the
+ * steepest combination of the fit's terms, each scaled to unit size.
+ */
+export async function amplificationOf(
+  { design: whole, family, rows }: Objective,
+  fit: Fit,
+  compute: Compute,
+): Promise<{ value: number; weights: Float64Array }> {
+  const { whitening, theta, terms, member } = fit;
+  const mutable = whole.mutable.map(({ input }) => ({ input, unit: summarize(member.spec.train.inputs[input]).sd }));
+  const design = { ...narrowed(whole, terms), mutable };
+  const pass = passOver(rows, terms.length * (20 + terms.length / 4));
+  const slopes = zeros(terms.length, terms.length);
+  await compute.each(SLOPE_GRAM_JOB, { ...pass, design, family, theta }, pass.chunks, (parts) => {
+    for (const { terms: moving, gram } of parts) {
+      moving.forEach((row, i) =>
+        moving.forEach((column, j) => (slopes.data[row * terms.length + column] += gram.data[i * moving.length + j])),
+      );
+    }
+  });
+  const apply = (x: Float64Array): Float64Array => times(whitening, times(slopes, transposeTimes(whitening, x)));
+  const { value, vector } = await largestEigen(apply, terms.length, compute);
+  return { value, weights: transposeTimes(whitening, vector).map((weight, j) => weight * fit.termSizes[j]) };
+}

@@ -1,0 +1,98 @@
+import { addTo, fromRows } from '../linalg/matrix';
+import { BLOCK, Workspace } from '../linalg/workspace';
+import type { ChunkJob, Compute } from '../parallel/compute';
+import { activeTerms, type ModelSpec } from '../spec/spec';
+import { summarize } from '../spec/statistics';
+import { normAndGradient } from './norm';
+import { blocksOf, loadColumn, noisyCopies, type Pass, passOver, type RowData, rowData } from './rows';
+import { stepsBehind } from './step-values';
+import type { Design } from './tape';
+
+/** The inputs that the attacker can move and the model reads, each with its D. */
+export function mutableColumns(spec: ModelSpec): Design['mutable'] {
+  const needed = stepsBehind(
+    spec.steps,
+    activeTerms(spec).map(({ step }) => step),
+  );
+  const read = new Set(spec.steps.flatMap((step, id) => (needed[id] && step.kind === 'input' ? [step.input] : [])));
+  return spec.inputs.flatMap(({ mutable, scale }, input) => {
+    const sd = mutable && read.has(input) ? summarize(spec.train.inputs[input]).sd : 0;
+    return sd > 0 ? [{ input, unit: scale ?? (spec.attack.scale === 'standard' ? sd : 1) }] : [];
+  });
+}
+
+/** The rows that a model is fitted on: the training rows, or under smoothing their noisy copies. */
+export function fittedRows(spec: ModelSpec): RowData {
+  const rows = rowData(spec.train);
+  return spec.smoothing ? noisyCopies(rows, spec.smoothing, mutableColumns(spec)) : rows;
+}
+
+interface RadiusPass extends Pass {
+  norm: number;
+  columns: { input: number; unit: number; centre: number; hasGaps: boolean }[];
+  /** For each model, 1 for each column that it has and else 0. */
+  masks: number[][];
+}
+
+/** Up to this p, Σ|z|ᵖ cannot overflow, so all the models' sums are one product. */
+const LARGEST_PLAIN_NORM = 12;
+
+/** Σᵢ ‖(xᵢ − centre)/D‖ₚ for each model. A missing cell adds nothing. */
+export const RADIUS_JOB: ChunkJob<RadiusPass, Float64Array> = {
+  name: 'radius',
+  run(pass, chunk) {
+    const { norm, columns, masks } = pass;
+    const space = Workspace.scratch();
+    const [sizes, powers, present] = [space.columns(columns.length), space.columns(masks.length), space.column()];
+    const selection = space.store(fromRows(masks, columns.length));
+    const { kernels, floats } = space;
+    const [sums, row] = [new Float64Array(masks.length), new Float64Array(columns.length)];
+    for (const { from, count } of blocksOf(pass, chunk)) {
+      floats.fill(1, present, present + count).fill(0, present + count, present + BLOCK);
+      columns.forEach(({ input, unit, centre, hasGaps }, j) => {
+        const at = sizes + j * BLOCK;
+        loadColumn(space, at, pass.rows.inputs[input], from, count);
+        kernels.affine(at, at, centre, 1 / unit);
+        if (hasGaps) for (let i = at; i < at + BLOCK; i++) floats[i] ||= 0;
+        if (norm === 2) kernels.multiply(at, at, at);
+        else if (norm <= LARGEST_PLAIN_NORM)
+          for (let i = at; i < at + BLOCK; i++) floats[i] = Math.abs(floats[i]) ** norm;
+      });
+      if (norm <= LARGEST_PLAIN_NORM) space.combine(powers, selection, sizes);
+      masks.forEach((mask, m) => {
+        const at = powers + m * BLOCK;
+        if (norm === 2) kernels.squareRoot(at, at);
+        else if (norm <= LARGEST_PLAIN_NORM) for (let i = at; i < at + BLOCK; i++) floats[i] **= 1 / norm;
+        else {
+          for (let i = 0; i < BLOCK; i++) {
+            for (let j = 0; j < row.length; j++) row[j] = mask[j] * floats[sizes + j * BLOCK + i];
+            floats[at + i] = normAndGradient(row, norm, 0);
+          }
+        }
+        sums[m] += kernels.dot(at, present);
+      });
+    }
+    return sums;
+  },
+};
+
+/** ρ of each model. They share the rows and attack of `widest`, and have no mutable column that it lacks. */
+export async function radii(widest: ModelSpec, specs: readonly ModelSpec[], compute: Compute): Promise<number[]> {
+  const { attack, train } = widest;
+  if (attack.budget === 'absolute') return specs.map(() => 1);
+  const sets = specs.map(mutableColumns);
+  const columns = mutableColumns(widest).map((column) => {
+    const { mean, count } = summarize(train.inputs[column.input]);
+    return { ...column, centre: attack.scale === 'standard' ? mean : 0, hasGaps: count < train.count };
+  });
+  const masks = sets.map((set) => {
+    const has = new Set(set.map(({ input }) => input));
+    return columns.map(({ input }) => Number(has.has(input)));
+  });
+  const pass = passOver(rowData(train), columns.length * specs.length * (attack.norm === 2 ? 1 : 30));
+  const sums = new Float64Array(specs.length);
+  await compute.each(RADIUS_JOB, { ...pass, norm: attack.norm, columns, masks }, pass.chunks, (part) =>
+    addTo(sums, part),
+  );
+  return Array.from(sums, (sum) => sum / train.count);
+}

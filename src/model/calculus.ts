@@ -1,0 +1,42 @@
+import type { Step } from '../spec/step';
+import { splineAt } from './bspline';
+
+/** A step whose statistics are all known. */
+export type FrozenStep = Exclude<Step, { kind: 'standardize' }>;
+
+/** Given its operands, a step's value and then its partial derivative in each. */
+type Rule = (a: number, b: number) => [number, number?, number?];
+
+/** The definition of every step. For `input` and `indicator`, the operand is the raw input. */
+export function ruleOf(step: FrozenStep): Rule {
+  switch (step.kind) {
+    case 'input':
+      return (a) => [a];
+    case 'constant':
+      return () => [step.value];
+    case 'indicator':
+      return (a) => [Number.isNaN(a) ? NaN : Number(a === step.level)];
+    case 'affine':
+      return (a) => [(a - step.shift) / step.unit, 1 / step.unit];
+    case 'sum':
+      return (a, b) => [a + b, 1, 1];
+    case 'difference':
+      return (a, b) => [a - b, 1, -1];
+    case 'product':
+      return (a, b) => [a * b, b, a];
+    case 'quotient':
+      return (a, b) => [a / b, 1 / b, -a / (b * b)];
+    case 'power':
+      return (a) => [a ** step.exponent, step.exponent && step.exponent * a ** (step.exponent - 1)];
+    case 'log':
+      return (a) => [Math.log(a), 1 / a];
+    case 'exp':
+      return (a) => [Math.exp(a), Math.exp(a)];
+    case 'abs':
+      return (a) => [Math.abs(a), Math.sign(a)];
+    case 'impute':
+      return (a) => (Number.isNaN(a) ? [step.value, 0] : [a, 1]);
+    case 'spline':
+      return (a) => splineAt(step, a);
+  }
+}

@@ -1,0 +1,195 @@
+import { solve, whiten, type Whitening } from '../linalg/cholesky';
+import { diagonal, indices, type Matrix, plusDiagonal, select, times } from '../linalg/matrix';
+import type { Compute } from '../parallel/compute';
+import type { ModelSpec } from '../spec/spec';
+import { DesignBuilder, type Member } from './design';
+import { dropAliased, type Remeasure, SOUND_GROWTH, whitenAll, withZeros } from './factor';
+import { type Family, familyOf, hasIdentityLink, LEAST_SQUARES, linkOf, meanTarget, nullLoss } from './family';
+import { type Asking, lockstep } from './lockstep';
+import { type Failure, minimise, type Optimum, type Problem } from './newton';
+import { type Answer, type Objective, type Probe, probeAll } from './probe';
+import { constantColumn, type RowData } from './rows';
+
+export interface Fit extends Optimum {
+  member: Member;
+  /** The places among the model's terms of those that are not aliased, and the design's terms for them. */
+  kept: number[];
+  terms: number[];
+  /** Like θ, output by output. */
+  penalty: Float64Array;
+  /** The root mean square of each kept term. */
+  termSizes: Float64Array;
+  /** Whether H is conditioned well enough for other models to work from it. */
+  sound: boolean;
+}
+
+export type NoFit =
+  | { failure: 'exact' | 'too-many-terms' | 'not-finite' | 'singular' }
+  /** `term` is the place of the one that was running away fastest. */
+  | { failure: 'diverged'; term: number };
+
+/** `plain` asks about least squares on the starting values, whose Hessian is the Gram matrix. */
+type Question = Probe & { plain?: boolean };
+type Task<Result> = Asking<Question, Answer, Result>;
+
+/** Fits models of one family on the same rows, together. The first that it fits gives the others their start. */
+export class Fitter {
+  readonly family: Family;
+  readonly nullLoss: number;
+  private readonly builder: DesignBuilder;
+  private readonly members = new Map<ModelSpec, Member>();
+  private plain?: Answer;
+  private first?: Fit;
+
+  constructor(
+    spec: ModelSpec,
+    readonly rows: RowData,
+    private readonly compute: Compute,
+  ) {
+    this.family = familyOf(spec);
+    this.nullLoss = nullLoss(this.family, rows);
+    this.builder = new DesignBuilder(spec);
+  }
+
+  get objective(): Objective {
+    return { design: this.builder.design, family: this.family, rows: this.rows };
+  }
+
+  /** Naming models early lets one Gram matrix cover them all. */
+  include(specs: readonly ModelSpec[]): Member[] {
+    return specs.map((spec) => {
+      const member = this.members.get(spec) ?? this.builder.add(spec);
+      this.members.set(spec, member);
+      return member;
+    });
+  }
+
+  async fit(specs: readonly ModelSpec[]): Promise<(Fit | NoFit)[]> {
+    const members = this.include(specs);
+    const width = this.builder.design.terms.length;
+    if (this.plain?.gradient.length !== width) {
+      [this.plain] = await this.answer([
+        { terms: indices(width), theta: new Float64Array(width), hessian: {}, plain: true },
+      ]);
+    }
+    const { plain } = this;
+    const fits = await lockstep(
+      members.map((member) => this.fitOne(member, plain)),
+      (questions) => this.answer(questions),
+    );
+    if (!('failure' in fits[0])) this.first ??= fits[0];
+    return fits;
+  }
+
+  private async answer(questions: Question[]): Promise<Answer[]> {
+    const { objective, compute } = this;
+    const [plain, own] = [questions.filter((asked) => asked.plain), questions.filter((asked) => !asked.plain)];
+    const ofPlain = plain.length > 0 ? await probeAll(this.startingObjective(), plain, compute) : [];
+    const ofOwn = own.length > 0 ? await probeAll(objective, own, compute) : [];
+    return questions.map((asked) => (asked.plain ? ofPlain[plain.indexOf(asked)] : ofOwn[own.indexOf(asked)]));
+  }
+
+  /** Least squares on y itself, or on a constant η that predicts the mean. */
+  private startingObjective(): Objective {
+    const { family, rows } = this;
+    const eta = family.name === 'multinomial' ? 0 : linkOf(family, meanTarget(rows));
+    const target = hasIdentityLink(family) ? rows.target : constantColumn(rows.count, eta);
+    return { design: this.builder.design, family: LEAST_SQUARES, rows: { ...rows, target } };
+  }
+
+  private async *fitOne(member: Member, plain: Answer): Task<Fit | NoFit> {
+    const { family, compute } = this;
+    const whole = select(plain.hessian, member.terms);
+    if (!diagonal(whole).every(Number.isFinite)) return { failure: 'not-finite' };
+    const isPenalised = member.spec.ridge > 0;
+    if (!isPenalised && member.terms.length > member.spec.train.count) return { failure: 'too-many-terms' };
+    const remeasure = remeasuring(member.terms, (terms) => ({
+      terms,
+      theta: new Float64Array(terms.length),
+      plain: true,
+    }));
+    const basis = yield* isPenalised
+      ? whitenAll(whole, member.penalty, remeasure, compute)
+      : dropAliased(whole, remeasure, compute);
+    if (!basis?.kept.length) return { failure: 'singular' };
+
+    const { kept } = basis;
+    const terms = kept.map((place) => member.terms[place]);
+    const penalty = new Float64Array(terms.length * family.outputs).map(
+      (_, j) => member.penalty[kept[j % terms.length]],
+    );
+    const sound = basis.growth < SOUND_GROWTH;
+    const problem: Problem<Question> = {
+      family,
+      penalty,
+      gram: select(whole, kept),
+      exactLoss: isPenalised ? -Infinity : 1e-12 * this.nullLoss,
+      probe: (theta, hessian) => ({ terms, theta, hessian }),
+      factor: (theta, hessian, damping) => this.factor(terms, theta, hessian, damping, penalty, sound && !isPenalised),
+    };
+
+    const warm = family.name === 'linear' ? undefined : await this.warmStart(terms, penalty);
+    let optimum = warm && (yield* minimise(problem, warm.theta, warm.whitening));
+    if (!optimum || 'failure' in optimum) {
+      const start = new Float64Array(penalty.length);
+      const moments = Float64Array.from(terms, (term) => -plain.gradient[term]);
+      start.set(solve(basis.matrix, moments));
+      optimum = yield* minimise(problem, start, family.name === 'linear' ? basis.matrix : undefined);
+    }
+    if ('failure' in optimum) return blame(optimum, problem.gram, kept);
+    return { ...optimum, member, kept, terms, penalty, sound, termSizes: diagonal(problem.gram).map(Math.sqrt) };
+  }
+
+  private async *factor(
+    terms: number[],
+    theta: Float64Array,
+    hessian: Matrix,
+    damping: number,
+    penalty: Float64Array,
+    singularMeansSeparation: boolean,
+  ): Task<Matrix | undefined> {
+    const { family, compute } = this;
+    const direct = await whiten(plusDiagonal(hessian, penalty), 1e-13, compute);
+    const isWhole = direct.kept.length === hessian.rows;
+    if (isWhole && (direct.growth < SOUND_GROWTH || family.name === 'multinomial')) return direct.matrix;
+    // Huber's loss is flat along a term whose rows all lie beyond delta.
+    if (!isWhole && family.name === 'huber' && damping === 0) return withZeros(direct, hessian.rows);
+    if (!isWhole && (singularMeansSeparation || family.name === 'multinomial')) return undefined;
+    const remeasure = remeasuring(terms, () => ({ terms, theta, hessian: { damping } }));
+    return (yield* whitenAll(hessian, penalty, remeasure, compute))?.matrix;
+  }
+
+  /** The optimum of the first fit's quadratic approximation, on these terms alone. */
+  private async warmStart(terms: number[], penalty: Float64Array): Promise<Omit<Optimum, 'answer'> | undefined> {
+    const { first } = this;
+    if (!first?.sound || this.family.name === 'huber') return undefined;
+    const placeOf = new Map(first.terms.map((term, place) => [term, place]));
+    const places = terms.flatMap((term) => placeOf.get(term) ?? []);
+    if (places.length < terms.length) return undefined;
+    const chosen = indices(this.family.outputs).flatMap((output) => places.map((j) => output * first.terms.length + j));
+    const { hessian, gradient } = first.answer;
+    const { kept, matrix } = await whiten(plusDiagonal(select(hessian, chosen), penalty), 1e-12, this.compute);
+    if (kept.length < chosen.length) return undefined;
+    const pull = times(hessian, first.theta);
+    const moments = Float64Array.from(chosen, (j) => pull[j] - gradient[j]);
+    return { theta: solve(matrix, moments), whitening: matrix };
+  }
+}
+
+function remeasuring(terms: number[], question: (kept: number[]) => Question): Remeasure<Question, Answer> {
+  return function* ({ kept, matrix }: Whitening) {
+    const asked = question(kept.map((place) => terms[place]));
+    return (yield { ...asked, hessian: { ...asked.hessian, whitening: matrix } }).hessian;
+  };
+}
+
+/** Names the term whose part of the last step varies most over the rows. The first term, a constant, never does. */
+function blame(failure: Failure, gram: Matrix, kept: number[]): NoFit {
+  if (failure.failure === 'exact') return failure;
+  const sizes = diagonal(gram);
+  const speeds = failure.step.map((change, j) => {
+    const place = j % kept.length;
+    return Math.abs(change) * Math.sqrt(Math.abs(sizes[place] - gram.data[place] ** 2 / sizes[0]));
+  });
+  return { failure: 'diverged', term: kept[Math.max(0, speeds.indexOf(Math.max(...speeds))) % kept.length] };
+}

@@ -1,0 +1,110 @@
+import { solve } from '../linalg/cholesky';
+import { dot } from '../linalg/matrix';
+import type { Compute } from '../parallel/compute';
+import type { ModelSpec } from '../spec/spec';
+import { inverseOf } from './factor';
+import type { Fit, Fitter } from './fitter';
+import { planLeverage, type SharedInverse } from './leverage';
+import { conjugate } from './norm';
+import { type RowData, rowData } from './rows';
+import { type Score, scoreAll, type Scoring } from './score';
+import type { Subject, WorstMove } from './scorer';
+import { type Assumed, emptyReference, influenceScale, settle, type TallySetup, type Totals } from './tally';
+
+export type Tallying = Omit<TallySetup, keyof Assumed>;
+
+/** A model's figures for ε·ρ = 1. */
+export interface Influence {
+  loss: number;
+  terms: number;
+  /** Of the evaluation rows, with `shift` filled in. */
+  totals: Totals;
+  /** −H⁻¹Φ/ρ */
+  aif: Float64Array;
+}
+
+/** The rows on which a model is judged. */
+export function evaluationRows({ test, train }: ModelSpec): RowData {
+  return rowData(test ?? train);
+}
+
+/** The AIF and figures of models from one fitter. `shared` may speed up the leverages of least squares. */
+export async function influenceOf(
+  fitter: Fitter,
+  fits: Fit[],
+  tallies: Tallying[],
+  shared: SharedInverse | undefined,
+  compute: Compute,
+): Promise<Influence[]> {
+  const { spec } = fits[0].member;
+  const { t } = tallies[0];
+  const score = (
+    rows: RowData,
+    setups: Tallying[],
+    extra: Partial<Subject>[],
+    inverse?: SharedInverse,
+  ): Promise<Score[]> =>
+    settle(setups, (settled) => {
+      const subjects = fits.map((fit, m) => ({ ...subjectOf(fit, settled[m]), ...extra[m] }));
+      return scoreAll({ ...scoringOf(fitter, spec, rows), subjects, shared: inverse }, compute);
+    });
+
+  const leaveOneOut: Partial<Subject>[] = [];
+  for (const fit of spec.test ? [] : fits) {
+    if (fitter.family.name === 'multinomial') leaveOneOut.push({ inverse: await inverseOf(fit.whitening, compute) });
+    else leaveOneOut.push({ leverage: await planLeverage(fit, shared, compute) });
+  }
+
+  const isOnePass = !spec.test && !spec.smoothing;
+  const unrecorded = tallies.map((tally) => ({ ...tally, reference: undefined }));
+  const fitted = await (isOnePass
+    ? score(fitter.rows, tallies, leaveOneOut, shared)
+    : score(fitter.rows, unrecorded, []));
+  const phis = fitted.map(({ influence, totals }) => influence.map((entry) => entry * influenceScale(totals, t)));
+  const aifs = fits.map(({ whitening }, m) => solve(whitening, phis[m]).map((entry) => -entry));
+  const withAifs = aifs.map((aif, m) => ({ ...leaveOneOut[m], aif }));
+  const judged = isOnePass ? fitted : await score(evaluationRows(spec), tallies, withAifs, shared);
+
+  return fits.map(({ answer, terms, penalty }, m) => {
+    const [aif, { totals }] = [aifs[m], judged[m]];
+    if (isOnePass) {
+      // Σ wᵢℓ″ᵢ(vᵢᵀAIF)² = AIFᵀ(H − λ)AIF, and H·AIF = −Φ.
+      const penalised = aif.reduce((sum, entry, j) => sum + penalty[j] * entry * entry, 0);
+      totals.shift = Math.max(0, -dot(aif, phis[m]) - penalised);
+    }
+    return { loss: answer.loss, terms: terms.length, totals, aif };
+  });
+}
+
+/** sᵢ of each of some rows, and if asked their worst moves. */
+export interface RowSizes {
+  sizes: Float64Array;
+  moves: WorstMove[];
+}
+
+/** A tally that only writes down each sᵢ. */
+export function sizeRecorder(count: number): Required<TallySetup> {
+  const reference = { ...emptyReference(count), role: 'write' as const };
+  return { t: 1, reach: 0, cap: 0, unscoredWeight: 0, top: 1, concentration: 1, reference };
+}
+
+export async function sizesOf(
+  fitter: Fitter,
+  fit: Fit,
+  rows: RowData,
+  listMoves: boolean,
+  compute: Compute,
+): Promise<RowSizes> {
+  const tally = sizeRecorder(rows.count);
+  const scoring = { ...scoringOf(fitter, fit.member.spec, rows), subjects: [subjectOf(fit, tally)], listMoves };
+  const [{ moves }] = await scoreAll(scoring, compute);
+  return { sizes: tally.reference.size, moves };
+}
+
+function scoringOf(fitter: Fitter, { attack }: ModelSpec, rows: RowData): Omit<Scoring, 'subjects'> {
+  return { ...fitter.objective, rows, q: conjugate(attack.norm) };
+}
+
+function subjectOf({ terms, theta, answer }: Fit, tally: TallySetup): Subject {
+  return { terms, theta, typicalSlope: answer.typicalSlope, tally };
+}

@@ -1,0 +1,21 @@
+import { PRODUCT_JOB } from '../linalg/product';
+import type { ChunkJob } from '../parallel/compute';
+import { SLOPE_GRAM_JOB } from './amplification';
+import { RADIUS_JOB } from './attack';
+import { KERNEL_GRAM_JOB, KERNEL_ROWS_JOB, KERNEL_SCORE_JOB } from './kernel/passes';
+import { PROBE_JOB } from './probe';
+import { ROBUST_LOSS_JOB } from './robust-loss';
+import { SCORE_JOB } from './score';
+
+/** Every pass over rows that a helper thread can take part in. */
+export const MODEL_JOBS: ChunkJob<unknown, unknown>[] = [
+  PRODUCT_JOB,
+  RADIUS_JOB,
+  PROBE_JOB,
+  SCORE_JOB,
+  SLOPE_GRAM_JOB,
+  ROBUST_LOSS_JOB,
+  KERNEL_ROWS_JOB,
+  KERNEL_GRAM_JOB,
+  KERNEL_SCORE_JOB,
+];

@@ -1,0 +1,103 @@
+import { solve } from '../linalg/cholesky';
+import { addTo, dot, type Matrix, times } from '../linalg/matrix';
+import { type Family, hasIdentityLink } from './family';
+import type { Asking } from './lockstep';
+import type { Answer, Probe } from './probe';
+
+/** Minimise the loss + ½ Σ penaltyⱼ θⱼ² of one model. */
+export interface Problem<Question> {
+  family: Family;
+  penalty: Float64Array;
+  /** Σ wᵢvᵢvᵢᵀ, which gives a step's size as the change in η. */
+  gram: Matrix;
+  /** A loss at or below this means that the model predicts its target exactly. */
+  exactLoss: number;
+  probe(theta: Float64Array, hessian?: Probe['hessian']): Question;
+  /** Whitens the Hessian at θ; undefined where it is singular. */
+  factor(theta: Float64Array, hessian: Matrix, damping: number): Asking<Question, Answer, Matrix | undefined>;
+}
+
+export interface Optimum {
+  theta: Float64Array;
+  /** Of H at θ. */
+  whitening: Matrix;
+  /** From the last probe, whose θ differs only by rounding. */
+  answer: Answer;
+}
+
+export type Failure = { failure: 'exact' } | { failure: 'diverged'; step: Float64Array };
+
+const MOST_STEPS = 200;
+const MOST_HALVINGS = 40;
+/** As changes in η, over its natural unit. */
+const CONVERGED = 1e-7;
+const NEAR = 1e-5;
+const LEAST_DAMPING = 1e-6;
+
+/**
+ * Newton's method with step halving. Given a factor, it keeps it while the steps shrink fast (for least squares,
+ * always), but it ends only on the model's own Hessian. Convergence is judged by η and not by the gradient, which also
+ * vanishes as separated classes run off to infinity.
+ */
+export async function* minimise<Question>(
+  problem: Problem<Question>,
+  start: Float64Array,
+  given?: Matrix,
+): Asking<Question, Answer, Optimum | Failure> {
+  const { family, penalty } = problem;
+  const objective = (theta: Float64Array, { loss }: Answer): number =>
+    theta.reduce((sum, value, j) => sum + (penalty[j] * value * value) / 2, loss);
+  // Huber starts as reweighted least squares, since Newton cannot move a term whose rows all lie beyond delta.
+  let damping = family.name === 'huber' ? 1 : 0;
+  let [theta, whitening, lastSize] = [start, given, Infinity];
+  let step: Float64Array = start;
+  let answer = yield problem.probe(theta, given ? undefined : { damping });
+
+  for (let iteration = 0; iteration < MOST_STEPS && Number.isFinite(answer.loss); iteration++) {
+    if (answer.loss <= problem.exactLoss) return { failure: 'exact' };
+    const isOwn = answer.hessian.rows > 0;
+    if (isOwn) whitening = yield* problem.factor(theta, answer.hessian, damping);
+    if (!whitening) break;
+    step = solve(
+      whitening,
+      answer.gradient.map((slope, j) => slope + penalty[j] * theta[j]),
+    );
+    const size = changeInEta(problem.gram, step) / (hasIdentityLink(family) ? Math.sqrt(2 * answer.loss) : 1);
+    const stalled = size < NEAR && size > lastSize / 2;
+    if ((size <= CONVERGED || stalled) && (isOwn || family.name === 'linear')) {
+      theta = addTo(theta.slice(), step, -1);
+      if (damping === 0)
+        return { theta, whitening, answer: { ...answer, loss: answer.loss - dot(answer.gradient, step) } };
+      answer = yield problem.probe(theta, {});
+      whitening = yield* problem.factor(theta, answer.hessian, 0);
+      return whitening ? { theta, whitening, answer } : { failure: 'diverged', step };
+    }
+
+    const rate = isOwn ? size : Math.min(size / lastSize, 1);
+    const nearlyDone = size * (iteration === 0 ? 1 : rate) <= CONVERGED;
+    const refresh = family.name !== 'linear' && (!given || damping > 0 || nearlyDone || rate > 0.25);
+    const before = objective(theta, answer);
+    const from = theta;
+    damping &&= Math.max(damping / 10, LEAST_DAMPING);
+    for (let halvings = 0; ; halvings++) {
+      if (halvings > MOST_HALVINGS) return { failure: 'diverged', step };
+      theta = addTo(from.slice(), step, -(0.5 ** halvings));
+      answer = yield problem.probe(theta, refresh || halvings > 0 ? { damping } : undefined);
+      // Near the optimum the loss changes by less than its rounding.
+      if (size < NEAR || objective(theta, answer) <= before) break;
+      damping = Math.min(damping * 10, 1);
+    }
+    lastSize = size;
+  }
+  return { failure: 'diverged', step };
+}
+
+/** √(Σ wᵢ ‖vᵢᵀstep‖²) */
+function changeInEta(gram: Matrix, step: Float64Array): number {
+  let squares = 0;
+  for (let from = 0; from < step.length; from += gram.rows) {
+    const part = step.subarray(from, from + gram.rows);
+    squares += dot(part, times(gram, part));
+  }
+  return Math.sqrt(Math.abs(squares));
+}

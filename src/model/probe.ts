@@ -1,0 +1,228 @@
+import { addTo, fromRows, indices, type Matrix, mirrorLower, zeros } from '../linalg/matrix';
+import { type Address, BLOCK, type Stored, Workspace } from '../linalg/workspace';
+import type { ChunkJob, Compute } from '../parallel/compute';
+import { spread } from './design';
+import { type Family, Loss } from './family';
+import { blocksOf, type Pass, passOver, Responses, type RowData } from './rows';
+import { SoftmaxLoss } from './softmax';
+import { type Design, Tape } from './tape';
+
+/** A question about the unpenalised loss of one model at one θ, which lists the terms output by output. */
+export interface Probe {
+  terms: number[];
+  theta: Float64Array;
+  /** Also asks for Σ wᵢ ℓ″ᵢ vᵢvᵢᵀ, or with `whitening` for the same in the terms Wv (one output only). */
+  hessian?: { damping?: number; whitening?: Matrix };
+}
+
+export interface Answer {
+  loss: number;
+  /** Σ wᵢ |ℓ′ᵢ| */
+  typicalSlope: number;
+  /** Σ wᵢ ℓ″ᵢ, for one output */
+  meanCurvature: number;
+  /** How many rows have ℓ″ᵢ > 0, where the Hessian of one output was asked for */
+  curvedRows: number;
+  gradient: Float64Array;
+  /** Empty unless asked for. */
+  hessian: Matrix;
+}
+
+interface ProbePass extends Pass {
+  design: Design;
+  family: Family;
+  probes: Probe[];
+}
+
+/** What the probes of one chunk share. */
+interface Bench {
+  tape: Tape;
+  responses: Responses;
+  /** Scratch runs of columns, as wide as the design. */
+  plain: Address;
+  scaled: Address;
+}
+
+/** Turns one model's η into wᵢℓ′ᵢ in place, block by block, and sums the rest of its answer. */
+abstract class Differentiator {
+  loss = 0;
+  typicalSlope = 0;
+  meanCurvature = 0;
+  curvedRows = 0;
+  abstract add(eta: Address, count: number): void;
+  abstract hessian(): Matrix;
+}
+
+class OneOutput extends Differentiator {
+  private readonly pointLoss: Loss;
+  private readonly root: Address;
+  private readonly gram: Stored;
+  private readonly whitening?: Stored;
+
+  constructor(
+    private readonly bench: Bench,
+    family: Family,
+    private readonly probe: Probe,
+  ) {
+    super();
+    const { space } = bench.tape;
+    const size = probe.hessian ? probe.terms.length : 0;
+    this.pointLoss = new Loss(family, probe.hessian?.damping);
+    this.root = space.column();
+    this.gram = space.matrix(size, size);
+    this.whitening = probe.hessian?.whitening && space.store(probe.hessian.whitening);
+  }
+
+  add(eta: Address, count: number): void {
+    const { tape, responses, plain, scaled } = this.bench;
+    const { floats, kernels } = tape.space;
+    const { weight, target, offset } = responses;
+    const { pointLoss, root } = this;
+    let loss = 0;
+    let slopes = 0;
+    let curvatures = 0;
+    for (let i = 0; i < count; i++) {
+      loss += weight[i] * pointLoss.at(floats[eta + i] + offset[i], target[i]);
+      slopes += Math.abs((floats[eta + i] = weight[i] * pointLoss.slope));
+      curvatures += floats[root + i] = weight[i] * pointLoss.curvature;
+    }
+    this.loss += loss;
+    this.typicalSlope += slopes;
+    this.meanCurvature += curvatures;
+    if (count < BLOCK) floats.fill(0, eta + count, eta + BLOCK).fill(0, root + count, root + BLOCK);
+    if (!this.probe.hessian) return;
+    for (let i = 0; i < count; i++) if (floats[root + i] > 0) this.curvedRows++;
+    kernels.squareRoot(root, root);
+    tape.gather(scaled, this.probe.terms, root);
+    if (this.whitening) tape.space.combine(plain, this.whitening, scaled, 'lower');
+    tape.space.addGram(this.gram, this.whitening ? plain : scaled);
+  }
+
+  hessian(): Matrix {
+    return this.bench.tape.space.read(this.gram);
+  }
+}
+
+class ManyOutputs extends Differentiator {
+  private readonly pointLoss: SoftmaxLoss;
+  private readonly outputs: number;
+  /** A block of H for each pair of outputs in its lower triangle, with the column of wᵢℓ″ᵢ that weighs it. */
+  private readonly pairs: { a: number; b: number; curvature: Address; sums: Stored }[];
+
+  constructor(
+    private readonly bench: Bench,
+    { outputs }: Family,
+    private readonly probe: Probe,
+  ) {
+    super();
+    const [{ space }, size] = [bench.tape, probe.terms.length];
+    this.outputs = outputs;
+    this.pointLoss = new SoftmaxLoss(outputs);
+    this.pairs = indices(probe.hessian ? outputs : 0).flatMap((a) =>
+      indices(a + 1).map((b) => ({ a, b, curvature: space.column(), sums: space.matrix(size, size) })),
+    );
+  }
+
+  add(eta: Address, count: number): void {
+    const { tape, responses, plain, scaled } = this.bench;
+    const { floats } = tape.space;
+    const { pointLoss, outputs, pairs } = this;
+    const [point, curvature] = [new Float64Array(outputs), new Float64Array(outputs * outputs)];
+    for (let i = 0; i < BLOCK; i++) {
+      const weight = responses.weight[i];
+      for (let a = 0; a < outputs; a++) point[a] = floats[eta + a * BLOCK + i];
+      const y = responses.target[i < count ? i : 0];
+      this.loss += weight * pointLoss.at(point, y);
+      this.typicalSlope += weight * (1 - pointLoss.probabilities[y]);
+      for (let a = 0; a < outputs; a++) floats[eta + a * BLOCK + i] = weight * pointLoss.slope[a];
+      if (pairs.length > 0) pointLoss.curvature(curvature);
+      for (const pair of pairs) floats[pair.curvature + i] = weight * curvature[pair.a * outputs + pair.b];
+    }
+    if (pairs.length > 0) tape.gather(plain, this.probe.terms);
+    for (const pair of pairs) {
+      tape.gather(scaled, this.probe.terms, pair.curvature);
+      tape.space.addGram(pair.sums, scaled, plain);
+    }
+  }
+
+  hessian(): Matrix {
+    const size = this.probe.hessian ? this.probe.terms.length : 0;
+    const whole = zeros(size * this.outputs, size * this.outputs);
+    for (const { a, b, sums } of this.pairs) {
+      const { data } = mirrorLower(this.bench.tape.space.read(sums));
+      for (let i = 0; i < size; i++) {
+        whole.data.set(data.subarray(i * size, (i + 1) * size), (a * size + i) * whole.columns + b * size);
+      }
+    }
+    return whole;
+  }
+}
+
+export const PROBE_JOB: ChunkJob<ProbePass, Answer[]> = {
+  name: 'probe',
+  run(pass, chunk) {
+    const { design, family, probes, rows } = pass;
+    const [space, width, all] = [Workspace.scratch(), design.terms.length, indices(design.terms.length)];
+    const tape = new Tape(space, design);
+    const bench = { tape, responses: new Responses(), plain: space.columns(width), scaled: space.columns(width) };
+    const coefficients = probes.flatMap(({ terms, theta }) => spread(design, terms, theta));
+    const thetas = space.store(fromRows(coefficients, width));
+    const [v, etas, gradients] = [space.columns(width), space.columns(thetas.rows), space.matrix(thetas.rows, width)];
+    const Kind = family.name === 'multinomial' ? ManyOutputs : OneOutput;
+    const models = probes.map((probe) => new Kind(bench, family, probe));
+    for (const { from, count } of blocksOf(pass, chunk)) {
+      tape.load(rows, from, count);
+      tape.gather(v, all);
+      bench.responses.load(rows, from, count);
+      space.combine(etas, thetas, v);
+      for (let m = 0; m < models.length; m++) models[m].add(etas + m * family.outputs * BLOCK, count);
+      space.addDots(gradients, etas, v);
+    }
+    return models.map((model, m) => {
+      const { terms, theta } = probes[m];
+      const gradient = theta.map((_, j) => {
+        const row = m * family.outputs + Math.floor(j / terms.length);
+        return space.floats[gradients.at + row * gradients.stride + terms[j % terms.length]];
+      });
+      const { loss, typicalSlope, meanCurvature, curvedRows } = model;
+      return { loss, typicalSlope, meanCurvature, curvedRows, gradient, hessian: model.hessian() };
+    });
+  },
+};
+
+/** A loss on some rows, for the models of one design. */
+export interface Objective {
+  design: Design;
+  family: Family;
+  rows: RowData;
+}
+
+/** Answers all the probes in one pass over the rows. */
+export async function probeAll(
+  { design, family, rows }: Objective,
+  probes: Probe[],
+  compute: Compute,
+): Promise<Answer[]> {
+  const work = ({ theta, hessian }: Probe): number =>
+    family.outputs * (2 * design.terms.length + 150) + (hessian ? theta.length ** 2 / 2 : 0);
+  const pass = passOver(
+    rows,
+    probes.reduce((sum, probe) => sum + work(probe), 0),
+  );
+  let totals: Answer[] = [];
+  await compute.each(PROBE_JOB, { ...pass, design, family, probes }, pass.chunks, (parts, chunk) => {
+    if (chunk === 0) totals = parts;
+    else {
+      parts.forEach((part, m) => {
+        totals[m].loss += part.loss;
+        totals[m].typicalSlope += part.typicalSlope;
+        totals[m].meanCurvature += part.meanCurvature;
+        totals[m].curvedRows += part.curvedRows;
+        addTo(totals[m].gradient, part.gradient);
+        addTo(totals[m].hessian.data, part.hessian.data);
+      });
+    }
+  });
+  for (const { hessian } of totals) mirrorLower(hessian);
+  return totals;
+}

@@ -1,0 +1,67 @@
+import { addTo, dot, indices, times, transposeTimes } from '../linalg/matrix';
+import type { Compute } from '../parallel/compute';
+import { mutableColumns } from './attack';
+import { narrowed } from './design';
+import type { Fit } from './fitter';
+import { lbfgs, type Point } from './lbfgs';
+import { conjugate } from './norm';
+import { type Objective, probeAll } from './probe';
+import { robustLoss } from './robust-loss';
+import type { RowData } from './rows';
+
+/** The kinks are rounded off less at each stage, and each ends on steps that gain less than a share of the exposure. */
+const EUCLIDEAN = { softness: [0.1, 0.01], tolerance: 1e-5 };
+const OTHER_NORMS = { softness: [0.1, 0.01, 0.001, 0.0001], tolerance: 1e-7 };
+
+/**
+ * Real adversarial training: minimises Σ wᵢ max ℓ(xᵢ + δᵢ) + ½λ‖θ‖² over moves of size `reach` = ε·ρ. Undefined if the
+ * optimiser does not converge.
+ */
+export async function retrain(
+  objective: Objective,
+  fit: Fit,
+  reach: number,
+  compute: Compute,
+): Promise<Float64Array | undefined> {
+  const { theta: start, whitening, penalty, member, answer } = fit;
+  const design = { ...narrowed(objective.design, fit.terms), mutable: mutableColumns(member.spec) };
+  const task = { ...objective, design, reach, q: conjugate(member.spec.attack.norm) };
+  const exposure =
+    (await robustLoss({ ...task, theta: start, softness: { loss: 0, norm: 0 } }, compute)).value - answer.loss;
+  if (!(exposure > 0)) return exposure <= 0 ? start : undefined;
+  const typicalNorm = exposure / (reach * answer.typicalSlope);
+
+  // In coordinates whitened by H, the first step is the AIF's.
+  const thetaAt = (x: Float64Array): Float64Array => addTo(transposeTimes(whitening, x), start);
+  const { softness, tolerance } = task.q === 2 ? EUCLIDEAN : OTHER_NORMS;
+  let position: Float64Array | undefined = new Float64Array(start.length);
+  for (const share of softness) {
+    const evaluate = async (x: Float64Array): Promise<Point> => {
+      const theta = thetaAt(x);
+      const soft = { loss: share * exposure, norm: share * typicalNorm };
+      const { value, gradient } = await robustLoss({ ...task, theta, softness: soft }, compute);
+      const pull = theta.map((entry, j) => penalty[j] * entry);
+      return { x, value: value + dot(pull, theta) / 2, gradient: times(whitening, addTo(gradient, pull)) };
+    };
+    position = await lbfgs(evaluate, position, tolerance * exposure);
+    if (!position) return undefined;
+  }
+  return thetaAt(position);
+}
+
+/** Σ wᵢ [ℓ(ηᵢ + Δᵢ) − ℓ(ηᵢ) − ℓ′ᵢΔᵢ] on these rows, for the move from the fit to `theta`. */
+export async function measuredSensitivity(
+  objective: Objective,
+  rows: RowData,
+  fit: Fit,
+  theta: Float64Array,
+  compute: Compute,
+): Promise<number> {
+  const probes = [fit.theta, theta].map((at) => ({ terms: indices(at.length), theta: at }));
+  const [before, after] = await probeAll(
+    { ...objective, design: narrowed(objective.design, fit.terms), rows },
+    probes,
+    compute,
+  );
+  return Math.max(0, after.loss - before.loss - dot(before.gradient, addTo(theta.slice(), fit.theta, -1)));
+}

@@ -1,0 +1,111 @@
+import { CHUNK_WORK } from '../linalg/product';
+import { type Address, BLOCK, type Workspace } from '../linalg/workspace';
+import { sharedFloats } from '../parallel/compute';
+import type { Rows } from '../spec/spec';
+import { gather, summarize } from '../spec/statistics';
+import { uniforms } from './seed';
+
+/** The numbers of some rows, as the threads get them. */
+export type RowData = Pick<Rows, 'count' | 'inputs' | 'target' | 'weight' | 'offset'> & { totalWeight: number };
+
+export function rowData({ count, inputs, target, weight, offset }: Omit<RowData, 'totalWeight'>): RowData {
+  return { count, inputs, target, weight, offset, totalWeight: weight ? summarize(weight).mean * count : count };
+}
+
+/** wᵢ, which sum to 1. */
+export function weightsOf(rows: RowData, from = 0, count = rows.count): Float64Array {
+  return new Float64Array(count).map((_, i) => (rows.weight ? rows.weight[from + i] : 1) / rows.totalWeight);
+}
+
+export function pickRows({ inputs, target, weight, offset }: RowData, rows: ArrayLike<number>): RowData {
+  return rowData({
+    count: rows.length,
+    inputs: inputs.map((values) => gather(values, rows)),
+    target: gather(target, rows),
+    weight: weight && gather(weight, rows),
+    offset: offset && gather(offset, rows),
+  });
+}
+
+/** A fixed sample of row numbers, in order: selection sampling (Knuth's Algorithm S). */
+export function sampleIndices(count: number, size: number): number[] {
+  const uniform = uniforms();
+  const chosen: number[] = [];
+  for (let i = 0; i < count; i++) if (uniform() * (count - i) < size - chosen.length) chosen.push(i);
+  return chosen;
+}
+
+export function sampleRows(rows: RowData, size: number): RowData {
+  return rows.count > size ? pickRows(rows, sampleIndices(rows.count, size)) : rows;
+}
+
+/** `draws` copies of each row, with noise sigma·unit·N(0, 1) on the given inputs. */
+export function noisyCopies(
+  rows: RowData,
+  { sigma, draws }: { sigma: number; draws: number },
+  mutable: readonly { input: number; unit: number }[],
+): RowData {
+  const copies = pickRows(
+    rows,
+    new Uint32Array(rows.count * draws).map((_, i) => i / draws),
+  );
+  for (const { input, unit } of mutable) {
+    const [values, uniform] = [copies.inputs[input], uniforms(input + 1)];
+    for (let i = 0; i < values.length; i++) {
+      // Box–Muller
+      values[i] += sigma * unit * Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
+    }
+  }
+  return copies;
+}
+
+export function constantColumn(count: number, value: number): Float64Array {
+  return sharedFloats(count).fill(value);
+}
+
+/** A pass over rows in fixed chunks, each a whole number of blocks. */
+export interface Pass {
+  rows: RowData;
+  chunkRows: number;
+}
+
+/** Chunks of a few milliseconds, given the multiply-adds for one row. */
+export function passOver(rows: RowData, workPerRow: number): Pass & { chunks: number } {
+  const chunkRows = BLOCK * Math.min(64, Math.max(4, Math.floor(CHUNK_WORK / (BLOCK * workPerRow))));
+  return { rows, chunkRows, chunks: Math.ceil(rows.count / chunkRows) };
+}
+
+/** The blocks of one chunk, as their first row and their number of rows. */
+export function blocksOf({ rows, chunkRows }: Pass, chunk: number): { from: number; count: number }[] {
+  const end = Math.min(rows.count, (chunk + 1) * chunkRows);
+  const blocks = [];
+  for (let from = chunk * chunkRows; from < end; from += BLOCK)
+    blocks.push({ from, count: Math.min(BLOCK, end - from) });
+  return blocks;
+}
+
+/** Copies one block of a column. A short block is filled with its first value, so that every row stays finite. */
+export function loadColumn(
+  { floats }: Workspace,
+  at: Address,
+  values: Float64Array,
+  from: number,
+  count: number,
+): void {
+  floats.set(values.subarray(from, from + count), at);
+  if (count < BLOCK) floats.fill(values[from], at + count, at + BLOCK);
+}
+
+/** The weights, targets and offsets of the current block. The rows that fill a short block have weight 0. */
+export class Responses {
+  readonly weight = new Float64Array(BLOCK);
+  readonly target = new Float64Array(BLOCK);
+  readonly offset = new Float64Array(BLOCK);
+
+  load({ weight, target, offset, totalWeight }: RowData, from: number, count: number): void {
+    this.weight.fill(1 / totalWeight, 0, count).fill(0, count);
+    if (weight) for (let i = 0; i < count; i++) this.weight[i] *= weight[from + i];
+    this.target.set(target.subarray(from, from + count));
+    if (offset) this.offset.set(offset.subarray(from, from + count));
+  }
+}

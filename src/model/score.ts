@@ -1,0 +1,104 @@
+import { addTo, fromRows, indices } from '../linalg/matrix';
+import { BLOCK, Workspace } from '../linalg/workspace';
+import type { ChunkJob, Compute } from '../parallel/compute';
+import { spread } from './design';
+import { allocateFlows } from './jacobian';
+import { Leverages, type SharedInverse } from './leverage';
+import { DualNorm } from './norm';
+import type { Objective } from './probe';
+import { blocksOf, type Pass, passOver, Responses } from './rows';
+import { OneOutputScorer, type Scorer, type Stage, type Subject, type WorstMove } from './scorer';
+import { SoftmaxScorer } from './softmax-scorer';
+import { addTotals, type Totals } from './tally';
+import { Tape } from './tape';
+
+export interface Scoring extends Objective {
+  /** The conjugate of the attack's norm. */
+  q: number;
+  /** A subject that writes the reference comes before those that read it. */
+  subjects: Subject[];
+  shared?: SharedInverse;
+  /** Asks for every row's worst move, of the first subject. */
+  listMoves?: boolean;
+}
+
+export interface Score {
+  totals: Totals;
+  /** Σ shareᵢ ∇θ sᵢ */
+  influence: Float64Array;
+  moves: WorstMove[];
+}
+
+export const SCORE_JOB: ChunkJob<Scoring & Pass, Score[]> = {
+  name: 'score',
+  run(pass, chunk) {
+    const { design, family, subjects, rows } = pass;
+    const [space, width, all] = [Workspace.scratch(), design.terms.length, indices(design.terms.length)];
+    const tape = new Tape(space, design);
+    const [held, size, share] = indices(3).map(() => new Float64Array(BLOCK));
+    const stage: Stage = {
+      ...{ tape, family, held, size, share },
+      flows: allocateFlows(tape),
+      responses: new Responses(),
+      norms: new DualNorm(space, design.mutable.length, pass.q),
+      leverages: new Leverages(tape, pass.shared),
+    };
+    const coefficients = subjects.flatMap(({ terms, theta }) => spread(design, terms, theta));
+    const aifs = subjects.flatMap(({ terms, aif }) => (aif ? spread(design, terms, aif) : []));
+    const linear = space.store(fromRows([...coefficients, ...aifs], width));
+    const [v, etas] = [space.columns(width), space.columns(linear.rows)];
+    const throughTerms = space.matrix(aifs.length > 0 ? 0 : coefficients.length, width);
+    const Kind = family.name === 'multinomial' ? SoftmaxScorer : OneOutputScorer;
+    const scorers: Scorer[] = subjects.map((subject) => new Kind(stage, subject));
+    const moves: WorstMove[] = [];
+
+    for (const { from, count } of blocksOf(pass, chunk)) {
+      tape.load(rows, from, count);
+      tape.gather(v, all);
+      stage.responses.load(rows, from, count);
+      stage.leverages.load();
+      space.combine(etas, linear, v);
+      for (let m = 0; m < scorers.length; m++) {
+        const eta = etas + m * family.outputs * BLOCK;
+        scorers[m].add(from, count, eta, eta + coefficients.length * BLOCK);
+        if (pass.listMoves && m === 0) moves.push(...indices(count).map((row) => scorers[0].worstMove(row)));
+      }
+      space.addDots(throughTerms, etas, v);
+    }
+
+    return scorers.map((scorer, m) => {
+      const { terms, aif } = subjects[m];
+      const throughV = (j: number): number => {
+        const row = m * family.outputs + Math.floor(j / terms.length);
+        return space.floats[throughTerms.at + row * throughTerms.stride + terms[j % terms.length]];
+      };
+      const influence = aif ? new Float64Array(0) : scorer.finish().map((part, j) => part + throughV(j));
+      return { totals: scorer.tally.totals, influence, moves: m === 0 ? moves : [] };
+    });
+  },
+};
+
+/** Scores all the subjects in one pass over the rows. Either all have an AIF, or none. */
+export async function scoreAll(scoring: Scoring, compute: Compute): Promise<Score[]> {
+  const { subjects, shared, design, family } = scoring;
+  const work = ({ leverage, inverse }: Subject): number =>
+    family.outputs * (12 * design.terms.length + 300) +
+    (inverse?.data.length ?? 0) +
+    (leverage && 'whitening' in leverage ? leverage.whitening.data.length / 2 : 0);
+  const pass = passOver(
+    scoring.rows,
+    subjects.reduce((sum, subject) => sum + work(subject), shared?.inverse.data.length ?? 0),
+  );
+  let scores: Score[] = [];
+  await compute.each(SCORE_JOB, { ...scoring, ...pass }, pass.chunks, (parts, chunk) => {
+    if (chunk === 0) scores = parts;
+    else parts.forEach((part, m) => addScore(scores[m], part));
+  });
+  return scores;
+}
+
+export function addScore(sum: Score, { totals, influence, moves }: Score): void {
+  addTotals(sum.totals, totals);
+  addTo(sum.influence, influence);
+  sum.moves.push(...moves);
+}

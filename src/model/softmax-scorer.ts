@@ -1,0 +1,141 @@
+import { dot, indices, select } from '../linalg/matrix';
+import { solveSmall, smallProduct } from '../linalg/small';
+import { type Address, BLOCK, type Stored } from '../linalg/workspace';
+import { Jacobian } from './jacobian';
+import { TINY } from './norm';
+import type { Scorer, Stage, Subject, WorstMove } from './scorer';
+import { SoftmaxLoss } from './softmax';
+import { LEVERAGE_LIMIT, Tally, UNSCORED } from './tally';
+
+/** Φₖ = ρ Σ wᵢ (ℓ′ᵢₖ Jᵢuᵢ + Σₗ ℓ″ᵢₖₗ (gᵢₗᵀuᵢ) vᵢ), with uᵢ = ∇‖Σₖ ℓ′ᵢₖ gᵢₖ‖. */
+export class SoftmaxScorer implements Scorer {
+  readonly tally: Tally;
+  private readonly outputs: number;
+  private readonly loss: SoftmaxLoss;
+  private readonly jacobian: Jacobian;
+  private readonly throughJacobian: Float64Array;
+  /** For each output: gₖ, ℓ′ₖ and gₖᵀu. */
+  private readonly columns: { gradients: Address; slope: Address; along: Address }[];
+  /** For each pair of outputs in the lower triangle: that block of H⁻¹, and vᵀ(block)v. */
+  private readonly pairs: { a: number; b: number; block: Stored; form: Address }[];
+  private readonly scratch: { terms: Address; product: Address; pull: Address };
+  private readonly curvatures: Float64Array[];
+  private readonly predictions = new Float64Array(BLOCK);
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly subject: Subject,
+  ) {
+    const { space, design } = stage.tape;
+    const [{ terms, inverse }, { outputs }] = [subject, stage.family];
+    const placesOf = (output: number): number[] => terms.map((_, j) => output * terms.length + j);
+    this.tally = new Tally(subject.tally);
+    this.outputs = outputs;
+    this.loss = new SoftmaxLoss(outputs);
+    this.jacobian = new Jacobian(stage.tape, stage.flows, terms);
+    this.throughJacobian = new Float64Array(subject.theta.length);
+    this.columns = indices(outputs).map(() => ({
+      gradients: space.columns(design.mutable.length),
+      slope: space.column(),
+      along: space.column(),
+    }));
+    this.pairs = indices(outputs).flatMap((a) =>
+      indices(a + 1).flatMap((b) =>
+        inverse ? [{ a, b, block: space.store(select(inverse, placesOf(a), placesOf(b))), form: space.column() }] : [],
+      ),
+    );
+    this.scratch = { terms: space.columns(terms.length), product: space.columns(terms.length), pull: space.column() };
+    this.curvatures = indices(BLOCK).map(() => new Float64Array(outputs * outputs));
+  }
+
+  add(from: number, count: number, eta: Address, move: Address): void {
+    const { tape, responses, norms, held, size, share } = this.stage;
+    const { kernels, floats } = tape.space;
+    const { outputs, columns, scratch } = this;
+    const width = tape.design.mutable.length;
+    this.findLeverages();
+    for (let i = 0; i < count; i++) held[i] = this.scoreRow(i, eta, move);
+
+    floats.fill(0, norms.gradients, norms.gradients + width * BLOCK);
+    columns.forEach(({ gradients, slope }, k) => {
+      this.jacobian.backward(gradients, this.part(this.subject.theta, k));
+      for (let j = 0; j < width; j++) kernels.addProduct(norms.gradients + j * BLOCK, gradients + j * BLOCK, slope);
+    });
+    norms.exact(TINY * TINY * this.subject.typicalSlope);
+    size.set(floats.subarray(norms.norm, norms.norm + BLOCK));
+    this.tally.add(from, count, responses.weight, held, size, share);
+
+    for (let i = 0; i < BLOCK; i++) share[i] *= floats[norms.factor + i];
+    columns.forEach(({ gradients, slope, along }, k) => {
+      kernels.rowDots(along, gradients, norms.gradients, width);
+      for (let i = 0; i < BLOCK; i++) floats[scratch.pull + i] = share[i] * floats[slope + i];
+      this.jacobian.addForward(this.part(this.throughJacobian, k), norms.gradients, scratch.pull);
+    });
+    for (let i = 0; i < BLOCK; i++) {
+      for (let k = 0; k < outputs; k++) {
+        let sum = 0;
+        for (let l = 0; l < outputs; l++) sum += this.curvatures[i][k * outputs + l] * floats[columns[l].along + i];
+        floats[eta + k * BLOCK + i] = share[i] * sum;
+      }
+    }
+  }
+
+  finish(): Float64Array {
+    return this.throughJacobian;
+  }
+
+  worstMove(row: number): WorstMove {
+    const { tape, norms } = this.stage;
+    const { floats } = tape.space;
+    const entry = (j: number): number => floats[norms.factor + row] * floats[norms.gradients + j * BLOCK + row];
+    return { prediction: this.predictions[row], direction: tape.design.mutable.map((_, j) => entry(j)) };
+  }
+
+  private part(whole: Float64Array, output: number): Float64Array {
+    const { length } = this.subject.terms;
+    return whole.subarray(output * length, (output + 1) * length);
+  }
+
+  private findLeverages(): void {
+    const [{ tape }, { terms, product }] = [this.stage, this.scratch];
+    tape.gather(terms, this.subject.terms);
+    for (const { block, form } of this.pairs) {
+      tape.space.combine(product, block, terms);
+      tape.space.kernels.rowDots(form, product, terms, block.rows);
+    }
+  }
+
+  /** Leaves the row's ℓ′ and ℓ″ behind, and returns its held-out loss. */
+  private scoreRow(i: number, eta: Address, move: Address): number {
+    const { outputs, loss } = this;
+    const { floats } = this.stage.tape.space;
+    const [weight, y, curvature] = [this.stage.responses.weight[i], this.stage.responses.target[i], this.curvatures[i]];
+    const rowOf = (run: Address): Float64Array => new Float64Array(outputs).map((_, k) => floats[run + k * BLOCK + i]);
+    const point = rowOf(eta);
+    const plain = loss.at(point, y);
+    loss.curvature(curvature);
+    this.predictions[i] = loss.probabilities[y];
+    const counts = Number(1 - loss.probabilities[y] > TINY * this.subject.typicalSlope);
+    this.columns.forEach(({ slope }, k) => (floats[slope + i] = counts * loss.slope[k]));
+    if (this.subject.aif)
+      this.tally.totals.shift += weight * dot(rowOf(move), smallProduct(curvature, rowOf(move), outputs));
+    if (this.pairs.length === 0) return plain;
+
+    // h(I − ℓ″h)⁻¹ℓ′ = h(h − hℓ″h)⁻¹hℓ′, and c·h − hℓ″h is positive definite just when hℓ″ has no eigenvalue above c.
+    const h = new Float64Array(outputs * outputs);
+    for (const { a, b, form } of this.pairs) h[a * outputs + b] = h[b * outputs + a] = weight * floats[form + i];
+    if (h[0] === 0) return plain;
+    const inner = smallProduct(h, smallProduct(curvature, h, outputs), outputs);
+    const solveWith = (c: number): Float64Array | undefined =>
+      solveSmall(
+        h.map((entry, k) => c * entry - inner[k]),
+        smallProduct(h, loss.slope, outputs),
+      );
+    const solved = solveWith(LEVERAGE_LIMIT) && solveWith(1);
+    if (!solved) return UNSCORED;
+    return loss.at(
+      smallProduct(h, solved, outputs).map((change, k) => point[k] + change),
+      y,
+    );
+  }
+}

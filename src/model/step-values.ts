@@ -1,0 +1,43 @@
+import { sharedFloats } from '../parallel/compute';
+import { summarize } from '../spec/statistics';
+import { operandsOf, type Step, type StepId } from '../spec/step';
+import { type FrozenStep, ruleOf } from './calculus';
+
+/** The affine step that standardises these values. A constant gives 0. */
+export function standardizing(of: StepId, values: Float64Array): FrozenStep {
+  const { mean, sd } = summarize(values);
+  return { kind: 'affine', of, shift: mean, unit: sd || 1 };
+}
+
+/** Whole columns of some steps, the plain way. A missing value stays NaN. */
+export function stepValues(
+  steps: readonly Step[],
+  inputs: readonly Float64Array[],
+  ids: readonly StepId[],
+  count: number,
+): Float64Array[] {
+  const known = new Map<StepId, Float64Array>();
+  const valuesOf = (id: StepId): Float64Array => {
+    const step = steps[id];
+    if (step.kind === 'input') return inputs[step.input];
+    const remembered = known.get(id);
+    if (remembered) return remembered;
+    const values = sharedFloats(count);
+    const [a = values, b = a] = step.kind === 'indicator' ? [inputs[step.input]] : operandsOf(step).map(valuesOf);
+    const rule = ruleOf(step.kind === 'standardize' ? standardizing(step.of, a) : step);
+    for (let i = 0; i < count; i++) values[i] = rule(a[i], b[i])[0];
+    known.set(id, values);
+    return values;
+  };
+  return ids.map(valuesOf);
+}
+
+/** Marks the steps that these need, themselves included. */
+export function stepsBehind(steps: readonly Step[], ids: Iterable<StepId>): Uint8Array {
+  const needed = new Uint8Array(steps.length);
+  for (const id of ids) needed[id] = 1;
+  for (let id = steps.length - 1; id >= 0; id--) {
+    if (needed[id]) for (const operand of operandsOf(steps[id])) needed[operand] = 1;
+  }
+  return needed;
+}

@@ -1,0 +1,166 @@
+import type { Compute } from '../parallel/compute';
+import type { Figures } from '../protocol/model';
+import { activeTerms, type ModelSpec } from '../spec/spec';
+import { fittedRows, radii } from './attack';
+import { inverseOf } from './factor';
+import { familyOf, nullLoss } from './family';
+import { type Fit, Fitter, type NoFit } from './fitter';
+import { evaluationRows, type Influence, influenceOf, type RowSizes, sizesOf, type Tallying } from './influence';
+import { KernelFit } from './kernel/fit';
+import type { SharedInverse } from './leverage';
+import { conjugate } from './norm';
+import { type RowData, rowData } from './rows';
+import { attackRate, emptyReference, type Reference } from './tally';
+
+/** A model's figures, and how it stands against the user's. */
+export interface Assessment {
+  figures: Figures;
+  /** heldOutLoss + exposure·ρ/ρ′ */
+  attackedLoss: number;
+  /** The most that it saves on one row, and the user's attacked loss on that row. */
+  bestRow: { saving: number; attackedLoss: number };
+  aif: Float64Array;
+}
+
+/** Floats in the Hessians of the models that are fitted together. */
+const GROUP_FLOATS = 4_000_000;
+
+/** The user's model, and others on the same rows that have no mutable column that it lacks. */
+export class Study {
+  private readonly fitters = new Map<string, Fitter>();
+  private readonly radiusOf = new WeakMap<ModelSpec, number>();
+  private readonly reference: Reference;
+  private readonly cap: number;
+  private sharedInverse?: SharedInverse;
+  /** The user's model, once `open` has fitted it. */
+  fit?: Fit | KernelFit;
+
+  constructor(
+    readonly spec: ModelSpec,
+    readonly compute: Compute,
+  ) {
+    this.reference = emptyReference(evaluationRows(spec).count);
+    this.cap = nullLoss(familyOf(spec), rowData(spec.train));
+  }
+
+  /** Fits the user's model, with a Gram matrix that also covers those that are `coming`. */
+  async open(coming: readonly ModelSpec[] = []): Promise<NoFit | undefined> {
+    const { spec, compute } = this;
+    await this.findRadii(coming);
+    for (const other of [spec, ...coming]) if (!other.kernel) this.fitterFor(other).include([other]);
+    const [fit] = spec.kernel
+      ? [await KernelFit.of(spec, spec.kernel, fittedRows(spec), compute)]
+      : await this.fitterFor(spec).fit([spec]);
+    if ('failure' in fit) return fit;
+    this.fit = fit;
+    return undefined;
+  }
+
+  get radius(): number {
+    return this.radiusOf.get(this.spec) ?? NaN;
+  }
+
+  /** The first call must begin with the user's model. Undefined for a model that has no answer. */
+  async assess(specs: readonly ModelSpec[]): Promise<(Assessment | undefined)[]> {
+    await this.findRadii(specs);
+    const found = new Map<ModelSpec, Influence>();
+    for (const group of this.groupsOf(specs)) {
+      const [first] = group;
+      const results = first.kernel ? await this.kernelInfluence(first) : await this.influences(group);
+      for (const [spec, influence] of results) found.set(spec, influence);
+    }
+    return specs.map((spec) => {
+      const influence = found.get(spec);
+      const assessment = influence && this.assessment(spec, influence);
+      return assessment && Object.values(assessment.figures).every(Number.isFinite) ? assessment : undefined;
+    });
+  }
+
+  /** sᵢ of each training row under the user's model, once it is assessed. */
+  async trainingSizes(): Promise<Float64Array> {
+    return this.spec.test ? (await this.sizes(rowData(this.spec.train), false)).sizes : this.reference.size;
+  }
+
+  async sizes(rows: RowData, listMoves: boolean): Promise<RowSizes> {
+    const { fit, spec, compute } = this;
+    if (!fit) throw new Error('The study is not open.');
+    return fit instanceof KernelFit
+      ? fit.sizes(rows, listMoves)
+      : sizesOf(this.fitterFor(spec), fit, rows, listMoves, compute);
+  }
+
+  /** Models share a fitter where they share rows and a loss. A richer one goes apart, so as not to slow the rest. */
+  fitterFor(spec: ModelSpec): Fitter {
+    const isRicher = spec.terms.length > this.spec.terms.length;
+    const key = [spec.family, spec.smoothing?.sigma, isRicher].join();
+    const known = this.fitters.get(key);
+    if (known) return known;
+    const widest = { ...this.spec, family: spec.family, smoothing: spec.smoothing };
+    const fitter = new Fitter(widest, fittedRows(widest), this.compute);
+    this.fitters.set(key, fitter);
+    return fitter;
+  }
+
+  private groupsOf(specs: readonly ModelSpec[]): ModelSpec[][] {
+    const groups: ModelSpec[][] = [];
+    for (const spec of specs) {
+      const last = groups.at(-1);
+      const floats = (activeTerms(spec).length * familyOf(spec).outputs) ** 2;
+      const joins = last && !spec.kernel && !last[0].kernel && this.fitterFor(last[0]) === this.fitterFor(spec);
+      if (joins && last.length < Math.min(64, GROUP_FLOATS / floats)) last.push(spec);
+      else groups.push([spec]);
+    }
+    return groups;
+  }
+
+  private async kernelInfluence(spec: ModelSpec): Promise<[ModelSpec, Influence][]> {
+    const fit =
+      spec === this.spec
+        ? this.fit
+        : spec.kernel && (await KernelFit.of(spec, spec.kernel, fittedRows(spec), this.compute));
+    return fit instanceof KernelFit ? [[spec, await fit.influence(this.tallying(spec))]] : [];
+  }
+
+  private async influences(group: ModelSpec[]): Promise<[ModelSpec, Influence][]> {
+    const fitter = this.fitterFor(group[0]);
+    const own = this.fit instanceof KernelFit ? undefined : this.fit;
+    const others = group.filter((spec) => spec !== this.spec);
+    const results = others.length > 0 ? await fitter.fit(others) : [];
+    const fits = [...(own && group[0] === this.spec ? [own] : []), ...results.filter((fit) => 'member' in fit)];
+    if (fits.length === 0) return [];
+    const specs = fits.map(({ member }) => member.spec);
+
+    const isLeastSquares = own?.sound && fitter === this.fitterFor(this.spec) && fitter.family.name === 'linear';
+    const shares =
+      isLeastSquares && !this.spec.test && fits.length > 2 && specs.every(({ ridge }) => ridge === this.spec.ridge);
+    if (shares) this.sharedInverse ??= { terms: own.terms, inverse: await inverseOf(own.whitening, this.compute) };
+    const tallies = specs.map((spec) => this.tallying(spec));
+    const found = await influenceOf(fitter, fits, tallies, shares ? this.sharedInverse : undefined, this.compute);
+    return specs.map((spec, m) => [spec, found[m]]);
+  }
+
+  private tallying(spec: ModelSpec): Tallying {
+    const { epsilon, wasserstein } = this.spec.attack;
+    const reference = { ...this.reference, role: spec === this.spec ? ('write' as const) : ('read' as const) };
+    return { t: conjugate(wasserstein), reach: epsilon * this.radius, cap: this.cap, reference };
+  }
+
+  private assessment(spec: ModelSpec, { loss, terms, totals, aif }: Influence): Assessment {
+    const { epsilon, wasserstein } = spec.attack;
+    const radius = this.radiusOf.get(spec) ?? NaN;
+    const rate = epsilon * attackRate(totals, conjugate(wasserstein));
+    const sensitivity = ((epsilon * radius) ** 2 * totals.shift) / 2;
+    return {
+      figures: { terms, radius, loss, heldOutLoss: totals.heldOut, exposure: rate * radius, sensitivity },
+      attackedLoss: totals.heldOut + rate * this.radius,
+      bestRow: { saving: totals.bestSaving, attackedLoss: totals.referenceAtBest },
+      aif: aif.map((entry) => entry * radius),
+    };
+  }
+
+  private async findRadii(specs: readonly ModelSpec[]): Promise<void> {
+    const wanted = [...new Set([this.spec, ...specs])].filter((spec) => !this.radiusOf.has(spec));
+    if (wanted.length === 0) return;
+    (await radii(this.spec, wanted, this.compute)).forEach((radius, m) => this.radiusOf.set(wanted[m], radius));
+  }
+}

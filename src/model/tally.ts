@@ -1,0 +1,158 @@
+import { sharedFloats } from '../parallel/compute';
+
+/** Stands for the held-out loss of a row that cannot be left out. */
+export const UNSCORED = -Infinity;
+
+/** The largest hℓ″ at which a row can still be left out. */
+export const LEVERAGE_LIMIT = 1 - 1e-6;
+
+/** The user's model on each evaluation row, which its comparisons are held against. */
+export interface Reference {
+  /** The row's part of the attacked loss. */
+  attacked: Float64Array;
+  /** 1 where it has no held-out loss. */
+  unscored: Float64Array;
+  /** sᵢ */
+  size: Float64Array;
+}
+
+export function emptyReference(count: number): Reference {
+  return { attacked: sharedFloats(count), unscored: sharedFloats(count), size: sharedFloats(count) };
+}
+
+/** Totals that each row's part depends on. A pass assumes them, and is repeated in the rare case that it was wrong. */
+export interface Assumed {
+  unscoredWeight: number;
+  /** max sᵢ, where t > 1 */
+  top: number;
+  /** A / (ρ Σ wᵢsᵢ) */
+  concentration: number;
+}
+
+export interface TallySetup extends Assumed {
+  /** The conjugate of the Wasserstein order. */
+  t: number;
+  /** ε times the reference's ρ */
+  reach: number;
+  /** The most that one row adds to the held-out loss. */
+  cap: number;
+  reference?: Reference & { role: 'write' | 'read' };
+}
+
+/** Sums over rows. */
+export interface Totals {
+  heldOut: number;
+  unscoredWeight: number;
+  /** Σ wᵢsᵢ */
+  size: number;
+  /** Σ wᵢ(sᵢ/top)ᵗ */
+  power: number;
+  top: number;
+  /** Σ wᵢ ℓ″ᵢ (vᵢᵀAIF)² */
+  shift: number;
+  /** The most that the model saves on one row, and the reference's attacked loss there. */
+  bestSaving: number;
+  referenceAtBest: number;
+}
+
+export class Tally {
+  readonly totals: Totals = {
+    heldOut: 0,
+    unscoredWeight: 0,
+    size: 0,
+    power: 0,
+    top: 0,
+    shift: 0,
+    bestSaving: -Infinity,
+    referenceAtBest: 0,
+  };
+
+  constructor(private readonly setup: TallySetup) {}
+
+  /** Takes `count` rows, the first of them row `from`. Writes each one's weight in Φ, wᵢ(sᵢ/top)ᵗ⁻¹, to `share`. */
+  add(
+    from: number,
+    count: number,
+    weight: Float64Array,
+    held: Float64Array,
+    size: Float64Array,
+    share: Float64Array,
+  ): void {
+    const { totals } = this;
+    const { t, top, cap, reference } = this.setup;
+    const rescale = 1 / (1 - this.setup.unscoredWeight);
+    const reach = this.setup.reach * this.setup.concentration;
+    const reads = reference?.role === 'read';
+    let heldOut = 0;
+    let sizes = 0;
+    for (let i = 0; i < count; i++) {
+      const unscored = held[i] === UNSCORED || (reads && reference.unscored[from + i] === 1);
+      if (unscored) totals.unscoredWeight += weight[i];
+      const uncapped = unscored ? 0 : weight[i] * rescale * held[i];
+      const part = uncapped < cap ? uncapped : cap;
+      const attacked = part + reach * weight[i] * size[i];
+      heldOut += part;
+      sizes += weight[i] * size[i];
+      if (reads) {
+        if (reference.attacked[from + i] - attacked > totals.bestSaving) {
+          totals.referenceAtBest = reference.attacked[from + i];
+          totals.bestSaving = totals.referenceAtBest - attacked;
+        }
+      } else if (reference) {
+        reference.attacked[from + i] = attacked;
+        reference.unscored[from + i] = Number(unscored);
+        reference.size[from + i] = size[i];
+      }
+    }
+    totals.heldOut += heldOut;
+    totals.size += sizes;
+    share.set(weight);
+    if (t === 1) totals.power += sizes;
+    else {
+      for (let i = 0; i < count; i++) {
+        const relative = size[i] / top;
+        share[i] *= t === Infinity ? Number(relative >= 1 - 1e-12) : relative ** (t - 1);
+        totals.power += share[i] * relative;
+        totals.top = Math.max(totals.top, size[i]);
+      }
+    }
+  }
+}
+
+export function addTotals(sum: Totals, part: Totals): void {
+  sum.heldOut += part.heldOut;
+  sum.unscoredWeight += part.unscoredWeight;
+  sum.size += part.size;
+  sum.power += part.power;
+  sum.shift += part.shift;
+  sum.top = Math.max(sum.top, part.top);
+  if (part.bestSaving > sum.bestSaving) [sum.bestSaving, sum.referenceAtBest] = [part.bestSaving, part.referenceAtBest];
+}
+
+/** A/ρ = (Σ wᵢsᵢᵗ)^(1/t) */
+export function attackRate({ power, top }: Totals, t: number): number {
+  return t === 1 ? power : top * power ** (1 / t);
+}
+
+/** Turns Σ shareᵢ∇sᵢ into ∇(A/ρ). */
+export function influenceScale({ power }: Totals, t: number): number {
+  return power === 0 ? 0 : power ** (1 / t - 1);
+}
+
+/** Runs the pass until its totals are the ones that it assumed: once as a rule, and three times where t > 1. */
+export async function settle<Result extends { totals: Totals }>(
+  setups: Omit<TallySetup, keyof Assumed>[],
+  pass: (setups: TallySetup[]) => Promise<Result[]>,
+): Promise<Result[]> {
+  let assumed = setups.map(({ t }): Assumed => ({ unscoredWeight: 0, top: t === 1 ? 1 : Infinity, concentration: 1 }));
+  for (let round = 1; ; round++) {
+    const results = await pass(setups.map((setup, m) => ({ ...setup, ...assumed[m] })));
+    const found = results.map(({ totals }, m): Assumed => {
+      const { t } = setups[m];
+      const concentration = t === 1 || totals.size === 0 ? 1 : attackRate(totals, t) / totals.size;
+      return { unscoredWeight: totals.unscoredWeight, top: t === 1 ? 1 : totals.top || 1, concentration };
+    });
+    if (round === 3 || JSON.stringify(found) === JSON.stringify(assumed)) return results;
+    assumed = found;
+  }
+}
