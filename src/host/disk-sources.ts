@@ -44,7 +44,7 @@ export class DiskSources {
   private readonly cache?: TableCache;
 
   constructor(private readonly options: DiskOptions) {
-    this.roots = options.roots.map((root) => (root.endsWith('/') ? root : `${root}/`));
+    this.roots = options.roots.filter(isFileUri).map((root) => (root.endsWith('/') ? root : `${root}/`));
     if (options.cache) this.cache = new TableCache();
   }
 

@@ -81,9 +81,19 @@ export function notText(encoding: string, line?: number): TableError {
   return new TableError(`${line === undefined ? 'is not' : 'this is not'} ${name} text. ${cure}`, line);
 }
 
+/** Python spells some names its own way: `utf_8_sig`, `latin-1`, `utf-16-le`. */
+function labelOf(encoding: string): string {
+  return encoding
+    .toLowerCase()
+    .replaceAll('_', '-')
+    .replace(/-sig$/, '')
+    .replace(/^latin-/, 'latin')
+    .replace(/^utf-?16-?/, 'utf-16');
+}
+
 function decoderFor(encoding: string) {
   try {
-    return new TextDecoder(encoding, { fatal: true });
+    return new TextDecoder(labelOf(encoding), { fatal: true });
   } catch {
     const cure = 'Set encoding to a name such as utf-8, windows-1252 or utf-16.';
     throw new TableError(`cannot be read as ${quoted(encoding)}, which is not a known encoding. ${cure}`);
@@ -93,7 +103,10 @@ function decoderFor(encoding: string) {
 /** Rows are found among the bytes, which is safe only in UTF-8. */
 export async function* inUtf8(blocks: Blocks, encoding: string): Blocks {
   const decoder = decoderFor(encoding);
-  if (decoder.encoding === 'utf-8') return yield* blocks;
+  if (decoder.encoding === 'utf-8') {
+    yield* blocks;
+    return;
+  }
   const convert = (block?: Uint8Array): Uint8Array => {
     try {
       return Buffer.from(decoder.decode(block, { stream: block !== undefined }));

@@ -15,16 +15,18 @@ import { textColumn } from './text-column';
 const SIZES: SlabSizes = { slab: 4 * 2 ** 20, piece: 192 * 1024 };
 const HEAD = { lines: 500, blockBytes: 32 * 1024, enoughBytes: 2 ** 20 };
 
-function hasText({ sample, labelCells }: Layout, { index }: Selected, syntax: Syntax, mostRows: number): boolean {
-  return sample.some(
-    (cells, row) => row < mostRows && formOf(cells.at(labelCells + index) ?? '', syntax) === Form.Text,
-  );
+function isText(textCells: number, numberCells: number, { conventions }: Syntax): boolean {
+  return textCells > 0 && conventions !== 'numpy' && (conventions === 'pandas' || textCells >= numberCells);
 }
 
-/** Whether a column that began as numbers has turned out to be text. */
-function turnedToText({ values, textCells }: NumberCells, { conventions }: Syntax): boolean {
-  if (textCells === 0 || conventions === 'numpy') return false;
-  return conventions === 'pandas' || values.filter((value) => !Number.isNaN(value)).length <= textCells;
+function beginsAsText({ sample, labelCells }: Layout, { index }: Selected, syntax: Syntax, mostRows: number): boolean {
+  const forms = sample.slice(0, mostRows).map((cells) => formOf(cells.at(labelCells + index) ?? '', syntax));
+  const count = (wanted: Form): number => forms.filter((form) => form === wanted).length;
+  return isText(count(Form.Text), forms.length - count(Form.Text) - count(Form.Missing), syntax);
+}
+
+function turnedToText({ values, textCells }: NumberCells, syntax: Syntax): boolean {
+  return textCells > 0 && isText(textCells, values.filter((value) => !Number.isNaN(value)).length, syntax);
 }
 
 /** Reads delimited text: the head for the layout, then the body in parallel. */
@@ -52,9 +54,9 @@ export class DelimitedFile {
       await body.read(slabsOf(blocks, layout.bodyLine, this.sizes, layout.dialect), expectedRows, maxRows, compute);
       return body;
     };
-    const isText = (column: Selected): boolean =>
-      column.asText || (request.conventions !== 'numpy' && hasText(layout, column, syntax, maxRows));
-    const textual = new Set(selected.filter(isText));
+    const textual = new Set(
+      selected.filter((column) => column.asText || beginsAsText(layout, column, syntax, maxRows)),
+    );
     const pass = new Pass(this.source);
     const body = await readBody(
       pass,
@@ -102,7 +104,8 @@ export class DelimitedFile {
         if ((lines > HEAD.lines || bytes > HEAD.enoughBytes) && lines > 2) break reading;
       }
     }
-    if (text.slice(0, 100).includes('\0')) throw notText(encoding);
+    // UTF-16 without a byte order mark is valid UTF-8, with a zero after each letter.
+    if (text.slice(0, 3).includes('\0')) throw notText(encoding);
     return { text, expectedLines: (lines * (await this.plainSize())) / Math.max(bytes, 1) };
   }
 

@@ -34,6 +34,10 @@ export function quoted(text: string): string {
   return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
 }
 
+export function openQuote(line: number): TableError {
+  return new TableError('a quote opens in this row and is not closed. Close it, or remove it.', line);
+}
+
 export const MOST_LINE_BYTES = 10 * 2 ** 20;
 const MOST_CELLS = 200_000_000;
 

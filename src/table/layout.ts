@@ -1,7 +1,7 @@
-import { quoted, TableError } from './fault';
+import { openQuote, quoted, TableError } from './fault';
 import { foldName, pandasNames, tidyName } from './names';
 import type { Width } from './piece';
-import { type Dialect, eachRecord, isEmpty } from './records';
+import { type Dialect, eachRecord, isBlank, isEmpty, type Row } from './records';
 import type { TableRequest } from './table';
 
 /** What the first lines of a file say about the rest. */
@@ -16,11 +16,6 @@ export interface Layout {
   width: Width;
   /** The first rows of data. */
   sample: string[][];
-}
-
-interface Row {
-  cells: string[];
-  line: number;
 }
 
 /** The head of a file, as one delimiter divides it. */
@@ -50,8 +45,8 @@ function divide(head: string, firstLine: number, delimiter: string, request: Tab
   const lenient = conventions === 'lenient';
   const dialect = { delimiter, quotes: conventions !== 'numpy', padded: lenient, comment };
   const rows: Row[] = [];
-  eachRecord(head, firstLine, dialect, (cells, line) => {
-    if (!((lenient || cells.length === 1) && cells.every(isEmpty))) rows.push({ cells, line });
+  eachRecord(head, firstLine, dialect, (row) => {
+    if (!isBlank(row, lenient)) rows.push(row);
     return rows.length < HEAD_ROWS;
   });
   const division = { dialect, rows, headerAt: 0, matches: 0 };
@@ -145,6 +140,7 @@ export function findLayout(head: string, firstLine: number, request: TableReques
   }
   const headerRow = hasHeaderRow(request) ? rows[headerAt] : undefined;
   const body = rows.slice(headerRow ? headerAt + 1 : 0);
+  if (headerRow?.broken) throw openQuote(headerRow.line);
   if (body.length === 0) throw new TableError('has a header but no rows. Add its rows.');
   const sample = body.map(({ cells }) => cells);
 

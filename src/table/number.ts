@@ -1,19 +1,26 @@
 import type { TableRequest } from './table';
 
+const PLUS = 43;
+const COMMA = 44;
+const MINUS = 45;
+const POINT = 46;
+const ZERO = 48;
+/** Whole numbers of this many digits are exact in a double. */
+const EXACT_DIGITS = 15;
+
 /**
  * How a cell is written. A `Grouped` form, such as `1,234`, would be a whole number if its mark separated thousands.
  */
-export const Form = {
-  Integer: 0,
-  Point: 1,
-  GroupedPoint: 2,
-  Comma: 3,
-  GroupedComma: 4,
-  Infinite: 5,
-  Missing: 6,
-  Text: 7,
-} as const;
-export type Form = (typeof Form)[keyof typeof Form];
+export enum Form {
+  Integer,
+  Point,
+  GroupedPoint,
+  Comma,
+  GroupedComma,
+  Infinite,
+  Missing,
+  Text,
+}
 
 /** What counts as a number, and as a missing value. Plain data, so that it can go to another thread. */
 export interface Syntax {
@@ -34,10 +41,7 @@ const MISSING_WORDS = {
   numpy: [],
 };
 
-const [PLUS, COMMA, MINUS, POINT, ZERO] = [43, 44, 45, 46, 48];
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
-/** Whole numbers of this many digits are exact in a double. */
-const EXACT_DIGITS = 15;
 const POWERS_OF_TEN = Float64Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 
 export function syntaxOf({ conventions, decimal, missingValues = [] }: TableRequest, delimiter: string): Syntax {
@@ -59,17 +63,44 @@ function isMissingWord(cell: string, { conventions, missingWords }: Syntax): boo
   return missingWords.has(cell) || (conventions === 'numpy' && /^[+-]?nan$/i.test(cell.trim()));
 }
 
-/** Everything but bare digits with a sign and a mark. */
+/**
+ * Puts a cell's value, or NaN, in `values[row]`. Up to 15 digits, they and the power of ten are both exact, so their
+ * quotient is correctly rounded (Clinger's fast path).
+ */
+export function readNumber(cell: string, syntax: Syntax, values: Float64Array, row: number): Form {
+  const end = cell.length;
+  if (end === 0 || end > EXACT_DIGITS + 2) return readUnusual(cell, syntax, values, row);
+  const sign = cell.charCodeAt(0);
+  const start = sign === MINUS || sign === PLUS ? 1 : 0;
+  let digits = 0;
+  let markAt = -1;
+  for (let at = start; at < end; at++) {
+    const code = cell.charCodeAt(at);
+    if (code >= ZERO && code <= ZERO + 9) digits = digits * 10 + (code - ZERO);
+    else if (markAt < 0 && (code === syntax.mark || code === syntax.otherMark)) markAt = at;
+    else return readUnusual(cell, syntax, values, row);
+  }
+  const count = end - start - (markAt < 0 ? 0 : 1);
+  if (count === 0 || count > EXACT_DIGITS) return readUnusual(cell, syntax, values, row);
+  const decimals = markAt < 0 ? 0 : end - markAt - 1;
+  const size = digits / POWERS_OF_TEN[decimals];
+  const value = sign === MINUS ? -size : size;
+  if (syntax.missingNumbers.length > 0 && syntax.missingNumbers.includes(value))
+    return readUnusual(cell, syntax, values, row);
+  values[row] = value;
+  if (markAt < 0) return Form.Integer;
+  if (syntax.mark === syntax.otherMark) return Form.Point;
+  const grouped = decimals === 3 && count > 3 && count <= 6 && cell.charCodeAt(start) !== ZERO;
+  if (cell.charCodeAt(markAt) === COMMA) return grouped ? Form.GroupedComma : Form.Comma;
+  return grouped ? Form.GroupedPoint : Form.Point;
+}
+
 function readUnusual(cell: string, syntax: Syntax, values: Float64Array, row: number): Form {
   values[row] = NaN;
-  if (isMissingWord(cell, syntax)) return Form.Missing;
-  const tidy = syntax.conventions === 'lenient' ? cell.trim().replaceAll('−', '-') : cell.trim();
-  if (tidy !== cell && tidy !== '' && !isMissingWord(tidy, syntax)) return readNumber(tidy, syntax, values, row);
-  const mark = String.fromCharCode(syntax.otherMark);
-  const numeral = cell.replace(mark, '.');
-  const valid = DECIMAL.test(numeral) && (syntax.mark === POINT || !cell.includes('.'));
-  if (!valid && !/^[+-]?(inf|infinity|∞)$/i.test(cell)) return Form.Text;
-  const value = valid ? Number(numeral) : cell.startsWith('-') ? -Infinity : Infinity;
+  const numeral = syntax.otherMark === POINT ? cell : cell.replace(String.fromCharCode(syntax.otherMark), '.');
+  if (!DECIMAL.test(numeral) || (syntax.mark !== POINT && cell.includes('.')))
+    return readWord(cell, syntax, values, row);
+  const value = Number(numeral);
   if (syntax.missingNumbers.includes(value)) return Form.Missing;
   values[row] = value;
   if (!Number.isFinite(value)) return Form.Infinite;
@@ -78,37 +109,13 @@ function readUnusual(cell: string, syntax: Syntax, values: Float64Array, row: nu
   return cell.includes('.') || (syntax.mark === syntax.otherMark && /e/i.test(cell)) ? Form.Point : Form.Integer;
 }
 
-/**
- * Puts a cell's value, or NaN, in `values[row]`. Up to 15 digits, the digits and the power of ten are both exact, so
- * their quotient is correctly rounded (Clinger's fast path).
- */
-export function readNumber(cell: string, syntax: Syntax, values: Float64Array, row: number): Form {
-  const length = cell.length;
-  if (length === 0) return readUnusual(cell, syntax, values, row);
-  const sign = cell.charCodeAt(0);
-  const start = sign === MINUS || sign === PLUS ? 1 : 0;
-  let digits = 0;
-  let markAt = -1;
-  for (let at = start; at < length; at++) {
-    const code = cell.charCodeAt(at);
-    if (code >= ZERO && code <= ZERO + 9) digits = digits * 10 + (code - ZERO);
-    else if (markAt < 0 && (code === syntax.mark || code === syntax.otherMark)) markAt = at;
-    else return readUnusual(cell, syntax, values, row);
-  }
-  const count = length - start - (markAt < 0 ? 0 : 1);
-  if (count === 0 || count > EXACT_DIGITS) return readUnusual(cell, syntax, values, row);
-  const decimals = markAt < 0 ? 0 : length - markAt - 1;
-  const value = (sign === MINUS ? -digits : digits) / POWERS_OF_TEN[decimals];
-  if (syntax.missingNumbers.length > 0 && syntax.missingNumbers.includes(value)) {
-    values[row] = NaN;
-    return Form.Missing;
-  }
-  values[row] = value;
-  if (markAt < 0) return Form.Integer;
-  if (syntax.mark === syntax.otherMark) return Form.Point;
-  const grouped = decimals === 3 && count > 3 && count <= 6 && cell.charCodeAt(start) !== ZERO;
-  if (cell.charCodeAt(markAt) === COMMA) return grouped ? Form.GroupedComma : Form.Comma;
-  return grouped ? Form.GroupedPoint : Form.Point;
+function readWord(cell: string, syntax: Syntax, values: Float64Array, row: number): Form {
+  if (isMissingWord(cell, syntax)) return Form.Missing;
+  const tidy = syntax.conventions === 'lenient' ? cell.trim().replaceAll('−', '-') : cell.trim();
+  if (tidy !== cell && !isMissingWord(tidy, syntax)) return readNumber(tidy, syntax, values, row);
+  if (!/^[+-]?(inf|infinity)$/i.test(cell)) return Form.Text;
+  values[row] = cell.startsWith('-') ? -Infinity : Infinity;
+  return Form.Infinite;
 }
 
 const UNUSED = new Float64Array(1);

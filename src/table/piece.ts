@@ -1,8 +1,8 @@
 import type { ChunkJob } from '../parallel/compute';
 import { counted } from '../protocol/format';
-import { type Example, TableError } from './fault';
+import { type Example, openQuote, TableError } from './fault';
 import { Form, readNumber, type Syntax } from './number';
-import { decodeLines, type Dialect, eachRecord, isEmpty } from './records';
+import { decodeLines, type Dialect, eachRecord, isBlank, isEmpty } from './records';
 import type { Piece } from './slabs';
 
 /** How many cells a row may have. Under the lenient conventions, empty cells may follow the last. */
@@ -64,9 +64,10 @@ function parseRows(input: PieceInput, chunk: number): PieceRows {
   let row = firstRow;
   let lastRow: string[] = [];
 
-  eachRecord(decodeLines(input.bytes.subarray(start, end), firstLine), firstLine, dialect, (cells, line, broken) => {
-    if (broken) throw new TableError('a quote opens here and is not closed. Close it, or write it twice ("").', line);
-    if ((lenient || cells.length === 1) && cells.every(isEmpty)) return true;
+  eachRecord(decodeLines(input.bytes.subarray(start, end), firstLine), firstLine, dialect, (record) => {
+    const { cells, line } = record;
+    if (record.broken) throw openQuote(line);
+    if (isBlank(record, lenient)) return true;
     if (cells.length < width.least || cells.length > width.most) checkWidth(cells, line, input);
     while (cells.length < width.most) cells.push('');
     for (let column = 0; column < numeric.length; column++) {

@@ -12,8 +12,12 @@ export interface Dialect {
   comment?: string;
 }
 
-/** `broken` says that the row's quotes do not pair up. Returning false stops the parse. */
-type Visit = (cells: string[], line: number, broken: boolean) => boolean;
+export interface Row {
+  cells: string[];
+  line: number;
+  /** Whether its quotes do not pair up. */
+  broken: boolean;
+}
 
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -59,7 +63,8 @@ function withPlainCells(text: string, dialect: Dialect): string {
 /** Moves the quotes of cells like ` "a, b"` and `"Big" Joe` to the cell's ends, which is how spreadsheets read them. */
 function withOuterQuotes(text: string, dialect: Dialect, delimiter: string): string {
   const end = `[^\\n${literal(delimiter)}]`;
-  const loose = new RegExp(`(?<!${end}) +"|${end}"(?=${end})(?!")`);
+  // It starts with the quote, so that the search can skip to each.
+  const loose = new RegExp(`"(?:(?<=(?<!${end}) +")|(?<=${end}")(?=${end})(?!"))`);
   if (!loose.test(text)) return text;
   return text.replace(new RegExp(`${quotedCell(dialect)}(${end}*)`, 'g'), (match, inside: string, after: string) =>
     // Across lines, this is more likely a quote that was never closed.
@@ -67,8 +72,8 @@ function withOuterQuotes(text: string, dialect: Dialect, delimiter: string): str
   );
 }
 
-/** Visits the rows of whole lines, blank ones too. */
-export function eachRecord(lines: string, firstLine: number, dialect: Dialect, visit: Visit): void {
+/** Visits the rows of whole lines, blank ones too, until `visit` gives false. */
+export function eachRecord(lines: string, firstLine: number, dialect: Dialect, visit: (row: Row) => boolean): void {
   const delimiter = dialect.delimiter === 'whitespace' ? ' ' : dialect.delimiter;
   let text = withPlainCells(lines.replace(/^\ufeff+/, ''), dialect);
   const hasQuotes = dialect.quotes && text.includes('"');
@@ -80,7 +85,7 @@ export function eachRecord(lines: string, firstLine: number, dialect: Dialect, v
     fastMode: !hasQuotes,
     step({ data, errors, meta }, parser) {
       if (start >= text.length) return;
-      if (!visit(data, line, errors.length > 0)) return parser.abort();
+      if (!visit({ cells: data, line, broken: errors.length > 0 })) parser.abort();
       if (!hasQuotes) line++;
       else for (let at = start; (at = text.indexOf('\n', at) + 1) > 0 && at <= meta.cursor;) line++;
       start = meta.cursor;
@@ -90,4 +95,9 @@ export function eachRecord(lines: string, firstLine: number, dialect: Dialect, v
 
 export function isEmpty(cell: string): boolean {
   return cell.trim() === '';
+}
+
+/** A spreadsheet saves an empty row with its delimiters, but to pandas that is a row of missing values. */
+export function isBlank({ cells }: Row, lenient: boolean): boolean {
+  return (lenient || cells.length === 1) && cells.every(isEmpty);
 }

@@ -117,7 +117,8 @@ export async function* slabsOf(
   let [used, wanted, line] = [0, sizes.slab, firstLine];
   for await (const block of blocks) {
     buffer = withRoom(buffer, used, used + block.length);
-    buffer.set(block, used);
+    // Unlike `set`, this copies into shared memory at full speed.
+    Buffer.from(block.buffer, block.byteOffset, block.length).copy(buffer, used);
     used += block.length;
     if (used < wanted) continue;
     const pieces = cut(buffer.subarray(0, used), line, false, sizes.piece, dialect);

@@ -16,6 +16,15 @@ describe('pandas', () => {
     expect(described).toEqual(columns);
   });
 
+  test.each([
+    ['latin-1', 'latin1'],
+    ['cp1252', 'latin1'],
+    ['UTF_8_SIG', 'utf8'],
+    ['utf_16_le', 'utf16le'],
+  ])('the encoding %s', async (encoding, written) => {
+    expect(await columnsOf(Buffer.from('a\né\n', written), { conventions: 'pandas', encoding })).toEqual({ a: ['é'] });
+  });
+
   test('text far down a column of numbers makes all of it text, as written', async () => {
     const { a } = await columnsOf(`a,b\n${'1.50,2\n'.repeat(60_000)}x,3\n`, { conventions: 'pandas' });
     expect([a.length, a[0], a.at(-1)]).toEqual([60_001, '1.50', 'x']);
