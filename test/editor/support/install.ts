@@ -21,7 +21,12 @@ const MANIFESTS = join(import.meta.dirname, 'code-server');
 const NPM_FLAGS = ['--omit=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
 
 function npm(command: string, cwd: string): void {
-  execFileSync('npm', [command, ...NPM_FLAGS], { cwd, stdio: 'pipe', shell: process.platform === 'win32' });
+  execFileSync('npm', [command, ...NPM_FLAGS], {
+    cwd,
+    encoding: 'utf8',
+    stdio: 'pipe',
+    shell: process.platform === 'win32',
+  });
 }
 
 /** Installs code-server once for each lockfile, and returns its entry script. */
@@ -65,7 +70,11 @@ function findBrowser(): string | undefined {
 /** The path of an installed Chrome or Chromium, or else of Debian's where apt can be used. */
 export function installBrowser(): string {
   if (!findBrowser() && process.getuid?.() === 0 && existsSync('/usr/bin/apt-get')) {
-    const options = { stdio: 'pipe', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } } as const;
+    const options = {
+      encoding: 'utf8',
+      stdio: 'pipe',
+      env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+    } as const;
     const apt = (...words: string[]) => execFileSync('apt-get', ['-o', 'DPkg::Lock::Timeout=300', ...words], options);
     try {
       apt('update', '-qq');

@@ -20,7 +20,11 @@ async function packageExtension(folder: string): Promise<string> {
   for (const file of [...shipped, '.vscodeignore']) {
     if (!file.startsWith('dist/')) cpSync(join(PROJECT, file), join(cwd, file));
   }
-  execFileSync(process.execPath, ['esbuild.mjs', '--out', join(cwd, 'dist')], { cwd: PROJECT, stdio: 'pipe' });
+  execFileSync(process.execPath, ['esbuild.mjs', '--out', join(cwd, 'dist')], {
+    cwd: PROJECT,
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
   await createVSIX({
     cwd,
     packagePath,
@@ -44,6 +48,7 @@ export default async function setup(project: TestProject) {
     const install = ['--install-extension', await packageExtension(folder)];
     execFileSync(process.execPath, [...serverArguments(editor, folder), ...install], {
       env: serverEnvironment(folder),
+      encoding: 'utf8',
       stdio: 'pipe',
     });
     project.provide('editor', editor);
