@@ -1,8 +1,9 @@
 // Builds the bundles: node esbuild.mjs [--out FOLDER] [BUNDLE ...]
-// With no bundle named it builds them all, with the JSON Schemas and the third-party notices.
+// With no bundle named it builds them all, with the third-party notices, the JSON Schemas and the code cache.
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { removeCodeCaches, writeCodeCache } from './src/build/code-cache.mjs';
 import { buildKernels } from './src/build/kernels.mjs';
 import { writeNotices } from './src/build/notices.mjs';
 import { writeSchemas } from './src/build/schemas.mjs';
@@ -14,27 +15,31 @@ const { values, positionals } = parseArgs({
 const outdir = resolve(values.out);
 
 const NODE = { platform: 'node', target: 'node20', mainFields: ['module', 'main'], loader: { '.wasm': 'binary' } };
+// A script that node:vm compiles has no `import()`.
+const CLI = { ...NODE, supported: { 'dynamic-import': false } };
 const BUNDLES = {
-  // esbuild makes a file with this first line executable.
-  cli: { ...NODE, entry: 'src/cli/main.ts', banner: { js: '#!/usr/bin/env node' } },
-  thread: { ...NODE, entry: 'src/host/thread.ts' },
-  worker: { ...NODE, entry: 'src/worker/main.ts' },
-  extension: { ...NODE, entry: 'src/extension/main.ts', external: ['vscode'] },
-  webview: { platform: 'browser', target: 'es2022', entry: 'webview/main.ts' },
+  cli: [
+    // esbuild makes a file with this first line executable.
+    { ...CLI, entryPoints: { cli: 'src/cli/launch.ts' }, banner: { js: '#!/usr/bin/env node' } },
+    { ...CLI, entryPoints: { 'cli-main': 'src/cli/main.ts' } },
+  ],
+  thread: [{ ...NODE, entryPoints: { thread: 'src/host/thread.ts' } }],
+  worker: [{ ...NODE, entryPoints: { worker: 'src/worker/main.ts' } }],
+  extension: [{ ...NODE, entryPoints: { extension: 'src/extension/main.ts' }, external: ['vscode'] }],
+  webview: [{ platform: 'browser', target: 'es2022', entryPoints: { webview: 'webview/main.ts' } }],
 };
+const COMMON = { outdir, bundle: true, minify: true, metafile: true, legalComments: 'none' };
 
-async function bundle(name) {
-  if (!Object.hasOwn(BUNDLES, name))
-    throw new Error(`The bundles are ${Object.keys(BUNDLES).join(', ')}, not ${name}.`);
-  const { entry, ...options } = BUNDLES[name];
-  const common = { outdir, bundle: true, minify: true, metafile: true, legalComments: 'none' };
-  return (await build({ entryPoints: { [name]: entry }, ...common, ...options })).metafile;
-}
+const names = positionals.length > 0 ? positionals : Object.keys(BUNDLES);
+const unknown = names.find((name) => !Object.hasOwn(BUNDLES, name));
+if (unknown) throw new Error(`The bundles are ${Object.keys(BUNDLES).join(', ')}, not ${unknown}.`);
 
 await buildKernels();
-if (positionals.length > 0) await Promise.all(positionals.map(bundle));
-else {
-  const metafiles = await Promise.all(Object.keys(BUNDLES).map(bundle));
+if (names.includes('cli')) removeCodeCaches(outdir);
+const builds = names.flatMap((name) => BUNDLES[name]).map((options) => build({ ...COMMON, ...options }));
+const metafiles = (await Promise.all(builds)).map(({ metafile }) => metafile);
+if (positionals.length === 0) {
   writeNotices(metafiles, outdir);
   await writeSchemas(NODE, outdir);
+  writeCodeCache(outdir);
 }

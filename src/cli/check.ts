@@ -1,10 +1,10 @@
 import type { Baseline } from './baseline';
 import { render } from './formats';
 import { Linter } from './linter';
-import { print } from './output';
+import { complain, print } from './output';
 import { resultOf } from './result';
 import { type CheckSettings, lintOptions } from './settings';
-import { exitStatus, Refusal } from './status';
+import { exitStatus, Refusal, STATUS } from './status';
 import { findTargets, select } from './targets';
 
 export async function openBaseline({ baseline, updateBaseline }: CheckSettings): Promise<Baseline | undefined> {
@@ -19,11 +19,13 @@ export async function check(paths: readonly string[], settings: CheckSettings): 
   const targets = await findTargets(selection);
   const linter = new Linter(lintOptions(settings), targets.length > 1 || settings.fix === true);
 
-  const fixes = settings.fix ? await (await import('./fix')).fixAll(linter, targets) : [];
+  const fixing = settings.fix ? await (await import('./fix')).fixAll(linter, targets) : undefined;
+  const { fixes = [], refusals = [] } = fixing ?? {};
   const reports = [...selection.rejected, ...(await linter.lintAll(targets))];
   if (settings.updateBaseline) await baseline?.update(reports, settings);
 
   const result = { ...resultOf(reports, baseline), fixes };
   await print(await render(result, settings, linter.sources));
-  return exitStatus(result.findings, settings.failOn);
+  refusals.forEach(complain);
+  return refusals.length > 0 ? STATUS.unusable : exitStatus(result.findings, settings.failOn);
 }

@@ -1,8 +1,10 @@
-import { readFileSync, statSync } from 'node:fs';
-import { createFile, replaceFile } from '../host/write';
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { toPath } from '../host/uri';
+import { createFile, replaceFile, WriteError } from '../host/write';
 import { Refusal } from './status';
 
-/** The text of a file that the command line itself keeps, such as a baseline. */
+/** The text of a file that is about to be written, such as a baseline. */
 export function readIfPresent(path: string): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats && !stats.isFile()) throw new Refusal(`${path} is not a regular file.`);
@@ -11,6 +13,11 @@ export function readIfPresent(path: string): string | undefined {
 
 /** Writes a file whole or not at all, and only if it is still as it was: `before`, or absent. */
 export async function save(uri: string, before: string | undefined, after: string): Promise<void> {
-  if (before === undefined) await createFile(uri, after);
-  else if (before !== after) await replaceFile(uri, before, after);
+  if (before === after) return;
+  mkdirSync(dirname(toPath(uri)), { recursive: true });
+  try {
+    await (before === undefined ? createFile(uri, after) : replaceFile(uri, before, after));
+  } catch (error) {
+    throw error instanceof WriteError ? new Refusal(error.message) : error;
+  }
 }

@@ -57,16 +57,29 @@ function projectsOf(uris: readonly string[]): string[] {
   return [...new Set(projects)];
 }
 
-/** Fixes each file in turn. */
-export async function fixAll(linter: Linter, targets: readonly Target[]): Promise<Result['fixes']> {
+interface Fixing {
+  fixes: Result['fixes'];
+  /** Why some could not be written. */
+  refusals: string[];
+}
+
+/** Fixes each file in turn. One that cannot be written does not stop the others. */
+export async function fixAll(linter: Linter, targets: readonly Target[]): Promise<Fixing> {
   // A model that shares a value need not be among the files that were named, so the project is searched for it too.
   const uris = targets.map(({ uri }) => uri);
   const neighbours = [...new Set([...uris, ...(await scan(projectsOf(uris)))])];
-  const fixes = await linter.each(targets, async ({ uri, named }, work) => {
+  const fixing: Fixing = { fixes: [], refusals: [] };
+  await linter.each(targets, async ({ uri, named }, work) => {
     const others = neighbours.filter((other) => other !== uri);
     const fix = await linter.engine.fixAll(uri, { ...linter.options, named }, work, others);
-    if (fix) await write(fix);
-    return fix ? [{ uri, title: fix.title }] : [];
+    if (!fix) return;
+    try {
+      await write(fix);
+      fixing.fixes.push({ uri, title: fix.title });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      fixing.refusals.push(error.message);
+    }
   });
-  return fixes.flat();
+  return fixing;
 }

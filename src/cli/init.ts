@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { draftConfig } from '../config/init';
 import { toPath, toUri } from '../host/uri';
-import { createFile } from '../host/write';
+import { save } from './files';
 import { Linter } from './linter';
 import { print } from './output';
 import { pathOf } from './paths';
@@ -21,6 +21,6 @@ export async function init(table: string, target: string | undefined): Promise<v
   if (kindOf(toPath(draft.uri)) !== 'absent') {
     throw new Refusal(`${path} is already there, and was left alone. Rename or delete it to write a new one.`);
   }
-  await createFile(draft.uri, draft.text);
+  await save(draft.uri, undefined, draft.text);
   await print(`Wrote ${plain(path)}. Look it over, then run "robustlint check ${plain(path)}".\n`);
 }

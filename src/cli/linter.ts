@@ -21,7 +21,7 @@ export class Linter {
     cache: boolean,
   ) {
     this.engine = new Engine({ cache });
-    this.disk = new DiskSources({ roots: [toUri(process.cwd()).replace(/\/?$/, '/')], cache });
+    this.disk = new DiskSources({ roots: [toUri(process.cwd())], cache });
   }
 
   get sources(): Sources {

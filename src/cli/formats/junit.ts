@@ -1,3 +1,4 @@
+import { groupBy } from '../../protocol/group';
 import type { Finding } from '../../protocol/report';
 import { addressOf, pathOf } from '../paths';
 import { plain } from '../plain';
@@ -71,13 +72,11 @@ export function asJunit(result: Result, settings: CheckSettings): string {
   if (cases.length === 0) {
     cases.push({ file: '.', name: 'robustlint', outcome: 'skipped', lines: summaryOf(result, settings) });
   }
-  const suites = new Map<string, Case[]>(cases.map(({ file }) => [file, []]));
-  for (const each of cases) suites.get(each.file)?.push(each);
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites${attributes({ name: 'robustlint', ...totals(cases) })}>`,
-    ...[...suites].flatMap(([name, own]) => [
-      `  <testsuite${attributes({ name, ...totals(own) })}>`,
+    ...groupBy(cases, ({ file }) => file).flatMap((own) => [
+      `  <testsuite${attributes({ name: own[0].file, ...totals(own) })}>`,
       ...own.map(testCase),
       '  </testsuite>',
     ]),

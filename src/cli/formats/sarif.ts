@@ -69,11 +69,11 @@ function sarifResult(finding: Finding, fingerprint: string): Sarif.Result {
   };
 }
 
-/** Hashes of the file, the rule and the thing that the finding is about. Twins are told apart by their order. */
+/** Hashes of the files, the rule and the thing that the finding is about. Twins are told apart by their order. */
 function fingerprints(findings: readonly Finding[]): string[] {
   const seen = new Map<string, number>();
-  return findings.map(({ place, rule, id }) => {
-    const identity = JSON.stringify([pathOf(place.uri), rule, id]);
+  return findings.map(({ place, origin = place.uri, rule, id }) => {
+    const identity = JSON.stringify([pathOf(origin), pathOf(place.uri), rule, id]);
     const occurrence = (seen.get(identity) ?? 0) + 1;
     seen.set(identity, occurrence);
     return `${createHash('sha256').update(identity).digest('hex').slice(0, 32)}:${occurrence}`;
