@@ -1,4 +1,5 @@
-import type { MersenneTwister } from './mt19937';
+import type { RandomState } from '../numpy/generator';
+import { sequence } from '../values/rows';
 
 /** Positions in the table that was split, in the order that scikit-learn returns them. */
 export interface Split {
@@ -25,17 +26,17 @@ export function splitSizes(count: number, trainSize: Size | undefined, testSize:
 }
 
 export function orderedSplit({ train, test }: Sizes): Split {
-  const positions = new Int32Array(train + test).map((_, index) => index);
+  const positions = sequence(train + test);
   return { train: positions.slice(0, train), test: positions.slice(train) };
 }
 
-export function shuffledSplit(count: number, { train, test }: Sizes, random: MersenneTwister): Split {
-  const positions = random.permutation(count);
+export function shuffledSplit(count: number, { train, test }: Sizes, random: RandomState): Split {
+  const positions = random.shuffle(sequence(count));
   return { train: positions.slice(test, test + train), test: positions.slice(0, test) };
 }
 
 /** `classes` holds each class's positions in table order, with the classes sorted. */
-export function stratifiedSplit(classes: readonly number[][], sizes: Sizes, random: MersenneTwister): Split {
+export function stratifiedSplit(classes: readonly number[][], sizes: Sizes, random: RandomState): Split {
   const counts = classes.map((positions) => positions.length);
   const trainCounts = share(sizes.train, counts, random);
   const left = counts.map((count, index) => count - trainCounts[index]);
@@ -47,7 +48,7 @@ export function stratifiedSplit(classes: readonly number[][], sizes: Sizes, rand
 }
 
 /** Largest remainders, with ties drawn at random: scikit-learn's `_approximate_mode`. */
-function share(rows: number, counts: readonly number[], random: MersenneTwister): number[] {
+function share(rows: number, counts: readonly number[], random: RandomState): number[] {
   const total = counts.reduce((sum, count) => sum + count, 0);
   const exact = counts.map((count) => (count / total) * rows);
   const shares = exact.map(Math.floor);

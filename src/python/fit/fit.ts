@@ -1,0 +1,131 @@
+import type { FamilyName } from '../../protocol/model';
+import type { TableReport } from '../../protocol/report';
+import type { ReadModel } from '../../spec/reading';
+import type { Kernel } from '../../spec/spec';
+import type { Location } from '../../text/location';
+import type { Formula, Product } from '../formula/parse';
+import { asFrame } from '../pandas/build';
+import { Frame } from '../pandas/frame';
+import type { Column } from '../values/column';
+import type { Argument, Context } from '../values/context';
+import type { Rows } from '../values/rows';
+import { type Constant, refuse, Unknown } from '../values/value';
+
+/** Fits that get figures, in one file. */
+export const MODEL_LIMIT = 50;
+
+/** A table as it was when a fit took it, and the argument that gave it. */
+export interface Data {
+  rows: Rows;
+  columns: readonly Column[];
+  location: Location;
+}
+
+/** The call that made an estimator, with its arguments as they stood at the fit. */
+export interface Site {
+  name: string;
+  location: Location;
+  arguments: ReadonlyMap<string, Argument>;
+}
+
+/** What a library minimises, in its own conventions. */
+export interface Objective {
+  /** `logistic` becomes multinomial with three classes or more. */
+  family: Exclude<FamilyName, 'multinomial' | 'huber'>;
+  /** λ is `strength`, divided by the total weight if the library sums its losses. */
+  penalty?: { strength: number; summed: boolean };
+  /** Whether the library adds an intercept, or else the value of the penalised constant that it adds. */
+  intercept: boolean | number;
+  /** By `classKey`. */
+  classWeight?: 'balanced' | Map<string, number>;
+  /** Why the fit cannot be followed if it has three classes or more, or if it has two. */
+  refuses?: { many?: Unknown; two?: Unknown };
+  /** The first of two classes is the one that is modelled. */
+  modelsFirstClass?: boolean;
+  kernel?: Kernel;
+  solver?: ReadModel['solver'];
+}
+
+export interface WrittenFormula {
+  parsed: Formula;
+  text: Constant;
+  location: Location;
+  /** For each column of the design, the product that it comes from. */
+  products: Product[];
+}
+
+/** The rows that a script later predicts or scores with a fitted model. X is absent where it is not a table. */
+export interface Scored {
+  X?: Data;
+  y?: Data;
+}
+
+export interface Trained {
+  objective: Objective;
+  X: Data;
+  y: Data;
+  /** Multiplied together. */
+  weights: Data[];
+  /** Added together. */
+  offsets: Data[];
+  formula?: WrittenFormula;
+  /** The rows that the library left out without a word. */
+  dropped?: TableReport['dropped'];
+  notes?: string[];
+}
+
+/** Why a fit has no figures, and those of its tables that are known. */
+export interface Failed {
+  cause: Unknown;
+  X?: Data;
+  y?: Data;
+  /** The argument that gave y. */
+  target?: Location;
+}
+
+/** One fit that the script reaches. */
+export class Fit {
+  readonly scored: Scored[] = [];
+
+  constructor(
+    readonly location: Location,
+    readonly estimator: Site,
+    readonly outcome: Trained | Failed,
+  ) {}
+}
+
+/** A `train_test_split`. The rows of its parts correspond, one by one. */
+export class SplitRecord {
+  constructor(
+    readonly parts: { train: Rows; test: Rows }[],
+    readonly seeded: boolean,
+  ) {}
+}
+
+/** A kind of model that is understood, and has no theory here. It is worth a hint only. */
+export class OutOfScope extends Unknown {}
+
+/** A formula's `true`, a label of 1 and a key of 1.0 name one class. */
+export function classKey(label: string | number | boolean): string {
+  return JSON.stringify(typeof label === 'boolean' ? Number(label) : label);
+}
+
+export function dataOf({ value, location }: Argument, context: Context): Data {
+  const { rows, columns } = asFrame(value, context);
+  return { rows, columns, location };
+}
+
+export function columnOf(argument: Argument, what: string, context: Context): Data {
+  const data = dataOf(argument, context);
+  return data.columns.length === 1 ? data : refuse(new Unknown(`${what} is not one column`, argument.location));
+}
+
+/** Never refuses. */
+export function knownData(argument: Argument | undefined): Data | undefined {
+  if (!(argument?.value instanceof Frame) || argument.value.spoiled) return undefined;
+  return { rows: argument.value.rows, columns: argument.value.columns, location: argument.location };
+}
+
+export function failed(cause: Unknown, X: Argument | undefined, y: Argument | undefined): Failed {
+  return { cause, X: knownData(X), y: knownData(y), target: y?.location };
+}

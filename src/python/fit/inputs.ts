@@ -1,0 +1,62 @@
+import type { ProjectSettings } from '../../config/project';
+import type { Input } from '../../spec/spec';
+import { gather, hasManyValues, summarize } from '../../spec/statistics';
+import { type Expression, type Leaf, operands } from '../values/expression';
+import type { Rows } from '../values/rows';
+import { refuse } from '../values/value';
+
+/** A leaf's cells on these rows, in shared memory. A missing code is NaN. */
+export function leafValues({ cells }: Leaf, positions: Int32Array): Float64Array {
+  if (cells instanceof Float64Array) return gather(cells, positions);
+  const codes = gather(cells.codes, positions);
+  for (let row = 0; row < codes.length; row++) if (codes[row] < 0) codes[row] = NaN;
+  return codes;
+}
+
+/** The leaves that a missing cell would reach a term from, since nothing imputes them on the way. */
+export function unimputedLeaves(expressions: readonly Expression[]): Leaf[] {
+  const nodes = new Set(expressions);
+  for (const node of nodes) if (node.kind !== 'impute') for (const operand of operands(node)) nodes.add(operand);
+  return [...nodes].filter((node) => node.kind === 'leaf');
+}
+
+/** Numbers a model's leaves as its inputs, and holds their values on the training rows. */
+export class Inputs {
+  readonly leaves: Leaf[] = [];
+  readonly values: Float64Array[] = [];
+  private readonly indices = new Map<Leaf, number>();
+
+  constructor(private readonly rows: Rows) {}
+
+  indexOf(leaf: Leaf): number {
+    const index = this.indices.get(leaf) ?? this.add(leaf);
+    this.indices.set(leaf, index);
+    return index;
+  }
+
+  describe(columns: ProjectSettings['columns']): Input[] {
+    const taken = new Set(this.leaves.filter(({ raw }) => raw).map(({ name }) => name));
+    return this.leaves.map((leaf, index) => {
+      let { name } = leaf;
+      for (let copy = 2; !leaf.raw && taken.has(name); copy++) name = `${leaf.name} (${copy})`;
+      taken.add(name);
+      if ('levels' in leaf.cells) return { name, levels: leaf.cells.levels.map(String), mutable: false };
+      const setting = columns.get(name);
+      const values = this.values[index];
+      const canMove = leaf.raw && setting?.type !== 'categorical' && summarize(values).sd > 0;
+      return { name, mutable: canMove && (setting?.mutable ?? hasManyValues(values)), scale: setting?.scale };
+    });
+  }
+
+  private add(leaf: Leaf): number {
+    const values = leafValues(leaf, this.rows.positions);
+    const namesake = leaf.raw ? this.leaves.findIndex(({ raw, name }) => raw && name === leaf.name) : -1;
+    if (namesake < 0) {
+      this.values.push(values);
+      return this.leaves.push(leaf) - 1;
+    }
+    // Two inputs would let the attack move one column in two directions at once.
+    const same = values.every((value, row) => Object.is(value, this.values[namesake][row]));
+    return same ? namesake : refuse(`the model uses two different versions of the column \`${leaf.name}\``);
+  }
+}

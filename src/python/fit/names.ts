@@ -1,0 +1,59 @@
+import type { Expression } from '../values/expression';
+import { coreOf, remembered } from './lineage';
+
+const MOST_FACTORS = 64;
+const LONGEST_NAME = 120;
+const SIGNS = { sum: ' + ', difference: ' − ', quotient: ' / ' };
+
+/** What a term multiplies, a whole power counting as that many factors. Constants and scaling are left out. */
+export const factorsOf: (node: Expression) => Expression[] = remembered((node) => {
+  const core = coreOf(node);
+  if (core.kind === 'constant') return [];
+  if (core.kind === 'product') return [...factorsOf(core.left), ...factorsOf(core.right)].slice(0, MOST_FACTORS);
+  if (core.kind !== 'power' || !Number.isInteger(core.exponent) || core.exponent < 1) return [core];
+  const repeats = Array.from({ length: Math.min(core.exponent, MOST_FACTORS) }, () => factorsOf(core.of));
+  return repeats.flat().slice(0, MOST_FACTORS);
+});
+
+/** A term in the file's own column names, such as `weight²·year`. Scaling is not shown. */
+export const nameOf: (node: Expression) => string = remembered((node) => {
+  const factors = factorsOf(node);
+  const powers = new Map<string, number>();
+  for (const factor of factors) {
+    const name = factors.length > 1 ? bracketed(factor) : factorName(factor);
+    powers.set(name, (powers.get(name) ?? 0) + 1);
+  }
+  const name = Array.from(powers, ([factor, power]) => factor + superscript(power)).join('·') || 'constant';
+  return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name;
+});
+
+function factorName(node: Expression): string {
+  switch (node.kind) {
+    case 'leaf':
+      return node.name;
+    case 'indicator':
+      return `${node.of.name}=${'levels' in node.of.cells ? String(node.of.cells.levels[node.level]) : node.level}`;
+    case 'spline':
+      return `spline(${nameOf(node.of)})[${node.index + 1}]`;
+    case 'power':
+      return node.exponent === 0.5 ? `sqrt(${nameOf(node.of)})` : `${bracketed(node.of)}^${node.exponent}`;
+    case 'sum':
+    case 'difference':
+    case 'quotient':
+      return [node.left, node.right].map(bracketed).join(SIGNS[node.kind]);
+    case 'constant':
+      return String(node.value);
+    default:
+      return 'of' in node ? `${node.kind}(${nameOf(node.of)})` : nameOf(node);
+  }
+}
+
+function bracketed(node: Expression): string {
+  const core = coreOf(node);
+  if (core.kind === 'constant') return factorName(core);
+  return Object.hasOwn(SIGNS, core.kind) ? `(${nameOf(core)})` : nameOf(core);
+}
+
+function superscript(power: number): string {
+  return power === 1 ? '' : Array.from(String(power), (digit) => '⁰¹²³⁴⁵⁶⁷⁸⁹'[Number(digit)]).join('');
+}

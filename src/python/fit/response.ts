@@ -1,0 +1,84 @@
+import { sharedFloats } from '../../parallel/compute';
+import type { FamilyName } from '../../protocol/model';
+import type { Target } from '../../spec/spec';
+import { type Cell, numbersOf, sortedLevels, valuesOf } from '../values/column';
+import type { Level } from '../values/expression';
+import { refuse, Unknown } from '../values/value';
+import { classKey, type Data, type Trained } from './fit';
+import { nameOf } from './names';
+
+/** What a row has besides its inputs. NaN is missing, or a class that training never saw. */
+export interface Response {
+  target: Float64Array;
+  weight?: Float64Array;
+  offset?: Float64Array;
+}
+
+export type Responses = Pick<Trained, 'y' | 'weights' | 'offsets'>;
+
+/** Codes targets and weighs rows as the library did when it was fitted, for training and test rows alike. */
+export class ResponseCoder {
+  readonly family: FamilyName;
+  readonly target: Target;
+  private readonly codes?: Map<string, number>;
+  private readonly classWeights?: number[];
+
+  constructor(trained: Trained) {
+    const { objective, y } = trained;
+    this.family = objective.family;
+    this.target = { name: nameOf(y.columns[0].expression) };
+    if (objective.family !== 'logistic') return;
+    const classes = classesOf(trained);
+    if (classes.length > 2) this.family = 'multinomial';
+    this.target.classes = classes.map(String);
+    this.codes = new Map(classes.map((label, code) => [classKey(label), code]));
+    const { classWeight } = objective;
+    if (classWeight === 'balanced') this.classWeights = balanced(this.code(trained), classes.length);
+    else if (classWeight) this.classWeights = classes.map((label) => classWeight.get(classKey(label)) ?? 1);
+  }
+
+  code({ y, weights, offsets }: Responses): Response {
+    const { codes, classWeights } = this;
+    const codeOf = (cell: Cell) => (cell === null ? NaN : (codes?.get(classKey(cell)) ?? NaN));
+    const target = codes ? Float64Array.from(valuesOf(y.columns[0], y.rows), codeOf) : numbers(y);
+    const factors = weights.map(numbers);
+    if (classWeights) factors.push(target.map((code) => classWeights[code]));
+    return {
+      target,
+      weight: combined(factors, (a, b) => a * b),
+      offset: combined(offsets.map(numbers), (a, b) => a + b),
+    };
+  }
+}
+
+function numbers({ columns, rows }: Data): Float64Array {
+  return numbersOf(columns[0], rows);
+}
+
+function combined(columns: Float64Array[], combine: (a: number, b: number) => number): Float64Array | undefined {
+  if (columns.length === 0) return undefined;
+  const result = sharedFloats(columns[0].length);
+  result.set(columns.reduce((a, b) => a.map((value, row) => combine(value, b[row]))));
+  return result;
+}
+
+function classesOf({ y, objective }: Trained): Level[] {
+  const [column] = y.columns;
+  const cells = valuesOf(column, y.rows);
+  const present = sortedLevels(cells);
+  if (present.some((label) => typeof label === 'number' && !Number.isInteger(label))) {
+    refuse(new Unknown('the target holds fractions, not classes', y.location));
+  }
+  const cause = present.length > 2 ? objective.refuses?.many : objective.refuses?.two;
+  if (cause) refuse(cause);
+  if (!objective.modelsFirstClass) return present;
+  return (column.categories?.filter((label) => present.includes(label)) ?? present).toReversed();
+}
+
+/** The total weight over (the number of classes × the class's total). */
+function balanced({ target, weight }: Response, count: number): number[] {
+  const totals = new Array<number>(count).fill(0);
+  target.forEach((code, row) => (totals[code] += weight?.[row] ?? 1));
+  const total = totals.reduce((sum, value) => sum + value, 0);
+  return totals.map((value) => total / (count * value));
+}

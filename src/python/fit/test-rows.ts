@@ -1,0 +1,136 @@
+import { counted } from '../../protocol/format';
+import type { TableReport } from '../../protocol/report';
+import type { Rows as SpecRows } from '../../spec/spec';
+import { numbersOf } from '../values/column';
+import { type Expression, type Leaf, operands, withoutNotes } from '../values/expression';
+import { type Rows, sameRows, sequence } from '../values/rows';
+import type { Data, Scored, SplitRecord, Trained } from './fit';
+import { type Inputs, leafValues } from './inputs';
+import { remembered } from './lineage';
+import type { ResponseCoder } from './response';
+import { specRows, type TableFile } from './rows';
+
+export interface Model {
+  trained: Trained;
+  scored: readonly Scored[];
+  file: TableFile;
+  inputs: Inputs;
+  /** The leaves that may not be missing. */
+  required: readonly Leaf[];
+  coder: ResponseCoder;
+}
+
+const UNSEEDED = 'The split has no random_state, so seed 0 stands in: each real run fits other rows.';
+const UNPREPARED = 'The test part could not be prepared as the training rows are, so rows are left out one at a time.';
+const PREPARED_OTHERWISE =
+  'The script prepares its test rows otherwise than its training rows. Here they go through the training steps.';
+
+/** The test part of the last split that the training rows came from, put through the same steps. */
+export function testRows(model: Model, splits: readonly SplitRecord[]): { test?: SpecRows; notes: string[] } {
+  const { X, y, weights, offsets } = model.trained;
+  const origins = splits.filter((split) => testPart(split, X.rows));
+  const notes = origins.some(({ seeded }) => !seeded) ? [UNSEEDED] : [];
+  const split = origins.at(-1);
+  const rows = split && testPart(split, X.rows);
+  if (!rows) return { notes };
+  const moved = (columns: readonly Data[]) =>
+    columns.flatMap((data) => {
+      const part = sameRows(data.rows, X.rows) ? rows : testPart(split, data.rows);
+      return part ? { ...data, rows: part } : [];
+    });
+  const [targets, testWeights, testOffsets] = [[y], weights, offsets].map(moved);
+  if (targets.length + testWeights.length + testOffsets.length < 1 + weights.length + offsets.length) {
+    return { notes: [...notes, UNPREPARED] };
+  }
+  const scored = model.scored.find((candidate) => candidate.X && sameRows(candidate.X.rows, rows));
+  const test = prepared(model, rows, { y: targets[0], weights: testWeights, offsets: testOffsets }, scored);
+  if (!test) return { notes: [...notes, UNPREPARED] };
+  notes.push(`The ${counted(test.count, 'row')} of the test part are the evaluation rows.`);
+  return { test, notes: scored?.X && differs(X, scored.X) ? [...notes, PREPARED_OTHERWISE] : notes };
+}
+
+function testPart({ parts }: SplitRecord, rows: Rows): Rows | undefined {
+  return parts.find(({ train }) => {
+    if (train.base !== rows.base) return false;
+    const isTraining = new Uint8Array(train.base.count);
+    for (const position of train.positions) isTraining[position] = 1;
+    return rows.positions.every((position) => isTraining[position] === 1);
+  })?.test;
+}
+
+function prepared(
+  { trained, file, inputs, required, coder }: Model,
+  rows: Rows,
+  responses: Pick<Trained, 'y' | 'weights' | 'offsets'>,
+  scored: Scored | undefined,
+): SpecRows | undefined {
+  const counterparts = scored?.X ? counterpartLeaves(trained.X, scored.X) : new Map<Leaf, Leaf>();
+  const values = inputs.leaves.map((leaf) => {
+    const own = leafValues(leaf, rows.positions);
+    return isBlank(own) || 'levels' in leaf.cells ? leafValues(counterparts.get(leaf) ?? leaf, rows.positions) : own;
+  });
+  let response = coder.code(responses);
+  if (isBlank(response.target) && scored?.y && sameRows(scored.y.rows, responses.y.rows)) {
+    response = coder.code({ ...responses, y: scored.y });
+  }
+  if (values.some(isBlank)) return undefined;
+
+  let kept = sequence(rows.positions.length);
+  const dropped: TableReport['dropped'] = [];
+  const keep = (
+    reason: TableReport['dropped'][number]['reason'],
+    columns: string[],
+    test: (row: number) => boolean,
+  ) => {
+    const count = kept.length - (kept = kept.filter(test)).length;
+    if (count > 0) dropped.push({ reason, count, columns });
+  };
+  const { target, weight, offset } = response;
+  keep('missing', [coder.target.name], (row) =>
+    Number.isFinite(target[row] + (weight?.[row] ?? 0) + (offset?.[row] ?? 0)),
+  );
+  keep('zero-weight', [], (row) => (weight?.[row] ?? 1) > 0);
+  for (const leaf of required) {
+    const index = inputs.indexOf(leaf);
+    keep('missing', [leaf.name], (row) => Number.isFinite(values[index][row]));
+    const seen = 'levels' in leaf.cells && new Set(inputs.values[index]);
+    if (seen) keep('unseen-level', [leaf.name], (row) => seen.has(values[index][row]));
+  }
+  return kept.length > 0 ? specRows(rows, kept, values, response, file, dropped) : undefined;
+}
+
+function isBlank(values: Float64Array): boolean {
+  return values.every(Number.isNaN);
+}
+
+/** A column that was encoded after the split has cells on one part only. Its twin holds those of the other. */
+function counterpartLeaves(train: Data, test: Data): Map<Leaf, Leaf> {
+  const pairs = new Map<Expression, Expression>();
+  if (train.columns.length === test.columns.length) {
+    train.columns.forEach(({ expression }, index) => pairs.set(expression, test.columns[index].expression));
+  }
+  const leaves = new Map<Leaf, Leaf>();
+  const levelsOf = remembered((node) =>
+    node.kind === 'leaf' && 'levels' in node.cells
+      ? node.cells.levels.filter((level) => level !== '(other)').join('\n')
+      : '',
+  );
+  for (const pair of pairs) {
+    const [a, b] = pair.map(withoutNotes);
+    if (a.kind !== b.kind) continue;
+    if (a.kind === 'leaf' && b.kind === 'leaf' && a.name === b.name && levelsOf(a) === levelsOf(b)) leaves.set(a, b);
+    operands(a).forEach((operand, index) => pairs.set(operand, operands(b)[index]));
+  }
+  return leaves;
+}
+
+/** Compares the first row only: a refitted scaler shows in any row. */
+function differs(train: Data, test: Data): boolean {
+  const rows = { base: test.rows.base, positions: test.rows.positions.slice(0, 1) };
+  return train.columns.some((column, index) => {
+    const other = test.columns.at(index);
+    if (!other || withoutNotes(column.expression).kind !== 'affine') return !other;
+    if (withoutNotes(other.expression).kind !== 'affine') return true;
+    return Math.abs(numbersOf(column, rows)[0] - numbersOf(other, rows)[0]) > 0;
+  });
+}

@@ -1,0 +1,140 @@
+import type { ProjectSettings } from '../../config/project';
+import { DEFAULT_ATTACK, type Factor, type Feature, type ModelSpec, type Term } from '../../spec/spec';
+import { StepGraph } from '../../spec/step';
+import { lowering } from '../values/expression';
+import { refuse, Unknown } from '../values/value';
+import { basisEntry, type Builder } from './basis';
+import type { Fit, Objective, SplitRecord, Trained } from './fit';
+import { Inputs, unimputedLeaves } from './inputs';
+import { coreOf, type Expansion, featuresOf, historyOf } from './lineage';
+import { nameOf } from './names';
+import { ResponseCoder } from './response';
+import { trainingRows } from './rows';
+import { Locator } from './selections';
+import { checkTermCount, constantOf, type Part, partsOf } from './terms';
+import { testRows } from './test-rows';
+import type { Texts } from './texts';
+
+/** A model, and how its terms and entries came about, which its edits need. */
+export interface Built {
+  spec: ModelSpec;
+  parts: Part[];
+  /** One for each of `spec.basis`. */
+  expansions: Expansion[];
+  /** What a summed loss is divided by. */
+  totalWeight: number;
+}
+
+export interface Surroundings {
+  texts: Texts;
+  settings: ProjectSettings;
+  /** Those that the script made before the fit. */
+  splits: readonly SplitRecord[];
+}
+
+/** Refuses a fit that has no exact description. */
+export function toSpec(fit: Fit, trained: Trained, { texts, settings, splits }: Surroundings): Built {
+  const { X, y, objective } = trained;
+  checkTermCount(X.columns.length);
+  const inputs = new Inputs(X.rows);
+  const graph = new StepGraph();
+  const lower = lowering(graph, (leaf) => inputs.indexOf(leaf));
+  const parts = partsOf(X);
+  const expressions = parts.map(({ expression }) => expression);
+  expressions.forEach(lower);
+  const file = X.rows.base.file ?? refuse(new Unknown('the data does not come from a file', X.location));
+  for (const { rows, location } of [y, ...trained.weights, ...trained.offsets]) {
+    const [count, wanted] = [rows.positions.length, X.rows.positions.length];
+    if (count !== wanted) refuse(new Unknown(`this has ${count} rows, and the features have ${wanted}`, location));
+  }
+
+  const coder = new ResponseCoder(trained);
+  checkTermCount(X.columns.length * (coder.family === 'multinomial' ? (coder.target.classes?.length ?? 1) : 1));
+  const required = unimputedLeaves(expressions);
+  const train = trainingRows(trained, file, inputs, required, coder.code(trained));
+  const { test, notes } = testRows({ trained, scored: fit.scored, file, inputs, required, coder }, splits);
+  const totalWeight = train.weight?.reduce((sum, weight) => sum + weight, 0) ?? train.count;
+  const ridge = (objective.penalty?.strength ?? 0) / (objective.penalty?.summed ? totalWeight : 1);
+
+  const locator = new Locator(trained, parts, texts);
+  const builder = { lower, locator, penalised: ridge > 0 };
+  const byKey = new Map(parts.flatMap(({ addedBy }) => addedBy.map(({ expansion }) => [expansion.key, expansion])));
+  const expansions = [...byKey.values()];
+  const remarks = historyOf([...expressions, y.columns[0].expression]).flatMap((node) =>
+    node.kind === 'note' && node.remark ? node.remark : [],
+  );
+  const spec: ModelSpec = {
+    family: coder.family,
+    ridge,
+    kernel: objective.kernel,
+    attack: { ...DEFAULT_ATTACK, ...settings.attack },
+    target: coder.target,
+    inputs: inputs.describe(settings.columns),
+    train,
+    test,
+    terms: termsOf(parts, [...byKey.keys()], objective, builder),
+    steps: graph.steps,
+    features: featureList(inputs, locator),
+    basis: expansions.map((expansion) => basisEntry(expansion, parts, builder)),
+    expandable: expansions.length === 0 ? plainColumns(parts, builder) : undefined,
+    places: {
+      model: fit.location,
+      features: locator.features(),
+      path: file.path,
+      target: y.location,
+      attack: settings.attackLocation,
+      estimator: fit.estimator.location,
+      kernel: objective.kernel && (fit.estimator.arguments.get('kernel')?.whole ?? fit.estimator.location),
+    },
+    notes: [...new Set([...remarks.reverse(), ...(trained.notes ?? []), ...notes])],
+  };
+  if (spec.features.length === 0) refuse(new Unknown('the model has no feature', X.location));
+  return { spec, parts, expansions, totalWeight };
+}
+
+function termsOf(parts: readonly Part[], keys: string[], objective: Objective, { lower, penalised }: Builder): Term[] {
+  const constant = (value: number) => lower({ kind: 'constant', value });
+  const terms: Term[] = [];
+  // Without a penalty any constant column is the intercept. Under one it is a term like another.
+  const hasConstant = !penalised && parts.some((part) => Boolean(constantOf(part)));
+  if (objective.intercept === true || hasConstant)
+    terms.push({ step: constant(1), name: 'intercept', intercept: true });
+  else if (objective.intercept) terms.push({ step: constant(objective.intercept), name: 'constant' });
+
+  const entryOf = ({ key }: Expansion) => keys.indexOf(key);
+  const dormant = new Set<string>();
+  for (const part of parts) {
+    const value = constantOf(part);
+    // Beside an intercept a constant gets no weight, but it does count towards a kernel's distances and width.
+    if (value !== undefined && !objective.kernel && (value === 0 || !penalised || objective.intercept === true))
+      continue;
+    const term: Term = { step: lower(part.expression), name: nameOf(part.expression) };
+    if (part.addedBy.length > 0) {
+      term.addedBy = part.addedBy.map(({ expansion, degree }) => ({ entry: entryOf(expansion), degree }));
+    }
+    if (part.replacedBy.length > 0) {
+      term.replacedBy = part.replacedBy.map(entryOf).sort((a, b) => a - b);
+      // Every function of a spline stands for the same column.
+      if (dormant.size === dormant.add(`${term.step} ${term.replacedBy.join()}`).size) continue;
+    }
+    terms.push(term);
+  }
+  return terms;
+}
+
+function featureList({ leaves }: Inputs, locator: Locator): Feature[] {
+  const inputs = new Map<string, number[]>();
+  for (const [index, leaf] of leaves.entries()) {
+    for (const name of featuresOf(leaf)) inputs.set(name, [...(inputs.get(name) ?? []), index]);
+  }
+  return Array.from(inputs, ([name, own]) => ({ name, inputs: own, location: locator.feature(name) }));
+}
+
+/** The terms that are a numeric column of the file, scaled or not. */
+function plainColumns(parts: readonly Part[], { lower }: Builder): Factor[] | undefined {
+  const factors = parts.flatMap(({ expression }) => {
+    const core = coreOf(expression);
+    return core.kind === 'leaf' && core.raw ? { step: lower(expression), name: core.name } : [];
+  });
+  return factors.length > 0 ? factors : undefined;
+}

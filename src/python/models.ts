@@ -1,0 +1,108 @@
+import { loadDocument } from '../config/document';
+import { readIgnores } from '../config/ignores';
+import type { ProjectSettings } from '../config/project';
+import { type Node, nodeAt } from '../config/tree';
+import type { IgnoreComment, Problem, Reading, ReadModel, Sources } from '../spec/reading';
+import type { Table } from '../table/table';
+import { editsFor } from './edits/editor';
+import { draftOf } from './fit/draft';
+import { type Failed, Fit, MODEL_LIMIT, SplitRecord } from './fit/fit';
+import { distinctProblems, failedFit, notAnalysed, unfitted } from './fit/problems';
+import { Texts } from './fit/texts';
+import { toSpec } from './fit/to-spec';
+import { evaluate, type Evaluation } from './language/evaluate';
+import { POLYFIT } from './polyfit';
+import { SKLEARN } from './sklearn/library';
+import { STATSMODELS } from './statsmodels/library';
+import { causeOf } from './values/entry';
+import { Unknown } from './values/value';
+
+/** Follows a script, and turns each fit that it reaches into a model or into the reason why there is none. */
+export async function readModels(
+  uri: string,
+  text: string,
+  sources: Sources,
+  settings: ProjectSettings,
+): Promise<Pick<Reading, 'models' | 'problems' | 'ignores'>> {
+  const tables: Table[] = [];
+  const evaluation = await evaluate({
+    uri,
+    text,
+    sources: noting(sources, tables),
+    libraries: [SKLEARN, STATSMODELS, POLYFIT],
+  });
+  const texts = await Texts.of(evaluation.texts);
+  const section = await projectSection(settings, sources);
+  const fits = evaluation.records.filter((record) => record instanceof Fit);
+  const [models, problems, splits] = [new Array<ReadModel>(), new Array<Problem>(), new Array<SplitRecord>()];
+  const fail = (fit: Fit, failure: Failed) =>
+    problems.push(failedFit(failure.cause, fit, draftOf(uri, fit.estimator, failure, tables, texts), texts));
+
+  for (const fit of evaluation.records) {
+    if (fit instanceof SplitRecord) splits.push(fit);
+    if (!(fit instanceof Fit)) continue;
+    const { outcome } = fit;
+    if (models.length === MODEL_LIMIT || problems.length > 20 * MODEL_LIMIT) {
+      const advice = 'The first ones are.';
+      problems.push(notAnalysed(`the file fits more than the limit of ${MODEL_LIMIT} models`, fit.location, advice));
+      break;
+    }
+    if ('cause' in outcome) {
+      fail(fit, outcome);
+      continue;
+    }
+    try {
+      const built = toSpec(fit, outcome, { texts, settings, splits });
+      const editable = { fit, trained: outcome, built, fits, texts, section };
+      models.push({
+        spec: built.spec,
+        solver: outcome.objective.solver,
+        edits: (change) => editsFor(change, editable),
+      });
+    } catch (error) {
+      const unknown = (reason: string) => new Unknown(reason, outcome.X.location);
+      const cause =
+        error instanceof RangeError
+          ? unknown('its terms are nested too deeply to follow')
+          : causeOf(error, { unknown });
+      fail(fit, { cause, X: outcome.X, y: outcome.y });
+    }
+  }
+  return {
+    models,
+    problems: distinctProblems([...problems, ...unfitted(evaluation, fits)]),
+    ignores: ignoresOf(evaluation, texts),
+  };
+}
+
+/** The same sources, which add each table that they give to `tables`. */
+function noting(sources: Sources, tables: Table[]): Sources {
+  return {
+    text: (uri, limit) => sources.text(uri, limit),
+    resolve: (from, path) => sources.resolve(from, path),
+    root: (uri) => sources.root(uri),
+    async table(uri, request) {
+      const result = await sources.table(uri, request);
+      if ('table' in result) tables.push(result.table);
+      return result;
+    },
+  };
+}
+
+async function projectSection({ attackLocation }: ProjectSettings, sources: Sources): Promise<Node | undefined> {
+  const document = attackLocation && (await loadDocument(attackLocation.uri, sources));
+  return document && 'root' in document ? nodeAt(document.root, ['tool', 'robustlint']) : undefined;
+}
+
+function ignoresOf({ comments, texts: units }: Evaluation, texts: Texts): IgnoreComment[] {
+  const locations = comments.map(({ location }) => location);
+  return [
+    ...units.flatMap(({ uri, cell, text }) =>
+      readIgnores(
+        text,
+        locations.filter((at) => at.uri === uri && at.cell === cell),
+      ),
+    ),
+    ...texts.documents.flatMap((document) => readIgnores(document.text, document.comments)),
+  ];
+}

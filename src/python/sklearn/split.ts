@@ -1,0 +1,90 @@
+import { SplitRecord } from '../fit/fit';
+import { globalGenerator, GlobalRandom, RandomState } from '../numpy/generator';
+import { asFrame } from '../pandas/build';
+import { Frame } from '../pandas/frame';
+import { sortedLevels, valuesOf } from '../values/column';
+import { PyList } from '../values/containers';
+import type { Call, Entry } from '../values/entry';
+import { type Rows, takeRows, unlabelled } from '../values/rows';
+import { Constant, known, refuse, Unknown, type Value } from '../values/value';
+import { orderedSplit, shuffledSplit, type Size, type Split, splitSizes, stratifiedSplit } from './split-rows';
+
+function sizeOf(call: Call, name: string): Size | undefined {
+  const value = call.optional(name);
+  if (!value) return undefined;
+  return value instanceof Constant && value.isFloat ? { share: call.number(name) } : { rows: call.integer(name) };
+}
+
+/** Undefined where nothing in the script decides the draws. */
+function generatorOf(call: Call): RandomState | undefined {
+  const given = call.optional('random_state');
+  if (!given) return globalGenerator(call.context);
+  if (given instanceof RandomState) {
+    call.context.mutate(given);
+    return given;
+  }
+  const seed = call.integer('random_state');
+  return seed >= 0 && seed < 2 ** 32 ? new RandomState(seed) : refuse('`random_state` is not a 32-bit seed');
+}
+
+/** Each class's rows, with the classes sorted. */
+function strata(call: Call, labels: Value, count: number): number[][] {
+  const { columns, rows } = asFrame(labels, call.context);
+  if (columns.length !== 1 || rows.positions.length !== count) refuse('`stratify` is not one label for each row');
+  const cells = valuesOf(columns[0], rows);
+  const classes = new Map(sortedLevels(cells).map((level) => [level, new Array<number>()]));
+  cells.forEach((cell, row) => classes.get(cell ?? refuse('`stratify` has a missing label'))?.push(row));
+  const lists = [...classes.values()];
+  return lists.some(({ length }) => length < 2)
+    ? refuse('a class of `stratify` has one row only', 'ValueError')
+    : lists;
+}
+
+function draw(call: Call, count: number): Split & { seeded: boolean } {
+  const sizes = splitSizes(count, sizeOf(call, 'train_size'), sizeOf(call, 'test_size'));
+  if (!sizes) refuse('the sizes of this split leave a part empty or do not add up', 'ValueError');
+  const labels = call.optional('stratify');
+  if (!call.boolean('shuffle', true)) {
+    return labels ? refuse('`stratify` needs `shuffle`', 'ValueError') : { ...orderedSplit(sizes), seeded: true };
+  }
+  const seeded = generatorOf(call);
+  const random = seeded ?? new RandomState(0);
+  const split = labels
+    ? stratifiedSplit(strata(call, labels, count), sizes, random)
+    : shuffledSplit(count, sizes, random);
+  return { ...split, seeded: seeded !== undefined };
+}
+
+export const TRAIN_TEST_SPLIT: Entry = {
+  parameters: '?*arrays, test_size, train_size, random_state, shuffle, stratify',
+  run(call) {
+    // One unknown array, such as a list of file names, leaves the others known.
+    const arrays = call.rest.map(({ value }) =>
+      value instanceof Unknown ? value : asFrame(known(value), call.context),
+    );
+    const frames = arrays.filter((array) => array instanceof Frame);
+    if (frames.length === 0) refuse(arrays.find((array) => array instanceof Unknown) ?? 'there is nothing to split');
+    const count = frames[0].rows.positions.length;
+    if (frames.some(({ rows }) => rows.positions.length !== count))
+      refuse('these tables differ in length', 'ValueError');
+    call.context.spend(count * frames.length);
+    const { train, test, seeded } = draw(call, count);
+    const parts: { train: Rows; test: Rows }[] = [];
+    const results = arrays.flatMap((array): Value[] => {
+      if (array instanceof Unknown) return [array, array];
+      const { shape, rows, columns } = array;
+      const take = (picks: Int32Array) =>
+        shape === 'frame' || shape === 'series' ? takeRows(rows, picks) : unlabelled(takeRows(rows, picks));
+      const part = { train: take(train), test: take(test) };
+      parts.push(part);
+      return [new Frame(shape, part.train, columns), new Frame(shape, part.test, columns)];
+    });
+    call.context.record(new SplitRecord(parts, seeded));
+    return new PyList(results);
+  },
+  otherwise(cause, call) {
+    // Whether it drew from the generator is not known.
+    if (!call.optional('random_state')) call.context.singleton(GlobalRandom).spoil();
+    return cause.with({ harmless: true });
+  },
+};

@@ -1,0 +1,122 @@
+import { failed, type Failed, Fit, knownData, OutOfScope, type Site, type Trained } from '../fit/fit';
+import type { Arguments, Context } from '../values/context';
+import { Builtin, type Call, type Entry, methodOf, type Methods } from '../values/entry';
+import { Immutable, PyObject, refuse, Unknown, type Value } from '../values/value';
+import { fromArrays, fromFormula, type ModelKind } from './data';
+
+const RESULT_METHODS: Methods<Fit> = {
+  predict: {
+    parameters: '~exog, ~*rest, ~**options',
+    run(call, fit) {
+      const X = call.argument('exog');
+      // A formula makes its own terms from whatever table it is given.
+      const hasFormula = 'formula' in fit.outcome;
+      if (X && !hasFormula && !(X.value instanceof Unknown)) fit.scored.push({ X: knownData(X) });
+      return call.context.unknown('the result of `predict` is not worked out').with({ harmless: true });
+    },
+  },
+};
+
+class Results extends Immutable {
+  readonly typeName = 'Results';
+
+  constructor(private readonly fit: Fit) {
+    super();
+  }
+
+  override attribute(name: string, context: Context): Value {
+    const unknown = context.unknown(`\`${name}\` is only known once the script has run`);
+    return methodOf(RESULT_METHODS, this.fit, name) ?? unknown.with({ harmless: true });
+  }
+}
+
+const METHODS: Methods<Model> = {
+  fit: {
+    parameters:
+      '*, ~start_params, ~method, ~maxiter, ~tol, ~disp, ~full_output, ~callback, ~retall, ~cov_type, ~cov_kwds, ' +
+      '~use_t, ~scale, ~atol, ~rtol, ~gtol, ~tol_criterion, ~max_start_irls, ~skip_hessian, ~warn_convergence',
+    run: (call, self) => self.fit(call.context),
+    otherwise: (cause, call, self) => self.fit(call.context, cause),
+  },
+  fit_regularized: {
+    parameters: '~*rest, ~**options',
+    run: ({ context }, self) =>
+      self.fit(context, new OutOfScope('`fit_regularized` has an L1 penalty by default', context.nameLocation)),
+  },
+};
+
+/** It takes its data when it is made, and is recorded when it is fitted. */
+class Model extends PyObject {
+  readonly typeName: string;
+  private fault?: Unknown;
+
+  constructor(
+    private readonly site: Site,
+    private readonly outcome: Trained | Failed,
+  ) {
+    super();
+    this.typeName = site.name;
+  }
+
+  fit(context: Context, cause = this.fault): Results {
+    const { outcome } = this;
+    const fit = new Fit(
+      context.nameLocation,
+      this.site,
+      cause && !('cause' in outcome) ? { cause, X: outcome.X, y: outcome.y } : outcome,
+    );
+    context.record(fit);
+    return new Results(fit);
+  }
+
+  override spoil(cause: Unknown): void {
+    this.fault ??= cause;
+  }
+
+  override isHarmless(): boolean {
+    return true;
+  }
+
+  override attribute(name: string): Value | undefined {
+    return methodOf<Model>(METHODS, this, name);
+  }
+}
+
+function modelEntry(parameters: string, read: (call: Call) => Trained | Promise<Trained>): Entry {
+  const siteOf = ({ name, context }: Call): Site => ({ name, location: context.location, arguments: new Map() });
+  return {
+    parameters,
+    run: async (call) => new Model(siteOf(call), await read(call)),
+    otherwise: (cause, call) => new Model(siteOf(call), failed(cause, call.argument('exog'), call.argument('endog'))),
+  };
+}
+
+export function formulaFunction(kind: ModelKind): Entry {
+  return modelEntry(`formula, data, subset, *, ${kind.parameters}`, (call) => fromFormula(call, kind));
+}
+
+/** A class such as `OLS`, which can be called, and has `from_formula`. */
+export class ModelClass extends Immutable {
+  readonly typeName = 'type';
+
+  constructor(
+    private readonly name: string,
+    private readonly kind: ModelKind,
+  ) {
+    super();
+  }
+
+  override call(args: Arguments, context: Context): Promise<Value> {
+    const entry = modelEntry(`endog, exog, ${this.kind.parameters}`, (call) => fromArrays(call, this.kind));
+    return new Builtin(this.name, entry, undefined).call(args, context);
+  }
+
+  override attribute(name: string): Value | undefined {
+    return name === 'from_formula' ? new Builtin(this.name, formulaFunction(this.kind), undefined) : undefined;
+  }
+}
+
+/** A model of another kind, whose fit gets a hint. */
+export const FOREIGN_MODEL: Entry = modelEntry('~*rest, ~**options', ({ name, context }) =>
+  refuse(new OutOfScope(`\`${name}\` is another kind of model`, context.location)),
+);

@@ -1,0 +1,6 @@
+train:
+  degree: 3 # chosen by eye
+  features:
+    - bmi
+    - bp
+    - s5
