@@ -1,4 +1,5 @@
 import { sharedFloats } from '../parallel/compute';
+import { TERM_LIMIT } from '../spec/spec';
 import { sortLevels } from '../spec/statistics';
 import type { TableColumn, TextColumn } from '../table/table';
 
@@ -26,10 +27,11 @@ function codeNumbers(values: Float64Array): Coded {
 
 /** The levels that occur on these rows, or on all, in sorted order. */
 export function levelsOn({ codes, levels }: Coded, rows: Uint32Array | undefined): string[] {
-  if (!rows) return sortLevels(levels);
-  const occurs = new Uint8Array(levels.length);
-  for (let i = 0; i < rows.length; i++) occurs[codes[rows[i]]] = 1;
-  return sortLevels(levels.filter((_, code) => occurs[code]));
+  const occurs = new Uint8Array(levels.length).fill(rows ? 0 : 1);
+  for (const row of rows ?? []) occurs[codes[row]] = 1;
+  const found = levels.filter((_, code) => occurs[code]);
+  // So many are about to be refused, and sorting a million would only delay that.
+  return found.length > TERM_LIMIT + 1 ? found : sortLevels(found);
 }
 
 /** One spelling for each number, and for the truth values that a table reads as 0 and 1. */

@@ -2,12 +2,13 @@
 import { listed } from '../protocol/format';
 import { DEFAULT_DRAWS } from '../spec/change';
 import type { ReadModel, Sources } from '../spec/reading';
-import { DEFAULT_ATTACK, type ModelSpec, type Places, TERM_LIMIT } from '../spec/spec';
+import { CELL_LIMIT, DEFAULT_ATTACK, type ModelSpec, type Places, TERM_LIMIT } from '../spec/spec';
 import { summarize } from '../spec/statistics';
 import { editsFor } from './change-edits';
 import type { Outline } from './outline';
 import { keyAt, settingAt } from './places';
 import { attackOf, type ProjectSettings } from './project';
+import { refuse } from './refusal';
 import { isCategorical, type Sample, sampleOf } from './sample';
 import { type Needs, readTable, readTables, settingsFinder } from './tables';
 import { checkTermCount, countTerms } from './term-count';
@@ -24,6 +25,10 @@ export async function readModel(outline: Outline, project: ProjectSettings, sour
   });
 
   const { sigma = 0, draws = DEFAULT_DRAWS } = model.keys.smoothing ?? {};
+  if (sigma > 0 && draws * sample.train.count * columns.length > CELL_LIMIT) {
+    const message = 'The noisy copies of the rows are past the limit of 200 million used cells. Lower "draws".';
+    refuse('config', message, settingAt(model.node, ['smoothing', 'draws']) ?? keyAt(model.node, ['smoothing']));
+  }
   let input = 0;
   const spec: ModelSpec = {
     family,

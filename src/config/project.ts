@@ -46,6 +46,10 @@ async function findProject(uri: string, sources: Sources) {
   let [previous, candidate] = ['', sources.resolve(uri, 'pyproject.toml')];
   while (candidate !== previous) {
     const result = await sources.text(candidate, SIZE_LIMIT);
+    // Above the root, a fault may only mean that an untrusted workspace is not allowed to look.
+    if ('fault' in result && !result.absent && candidate.startsWith(sources.root(uri))) {
+      refuse('config', result.fault, { uri: candidate, start: 0, end: 0 });
+    }
     if ('text' in result && result.text.includes('robustlint')) {
       const document = await parseDocument(candidate, result.text);
       const section = nodeAt(document.root, ['tool', 'robustlint']);

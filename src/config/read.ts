@@ -28,7 +28,7 @@ export async function readConfig(uri: string, sources: Sources, { named = false 
 
   const result = await sources.text(uri, SIZE_LIMIT);
   if ('fault' in result) {
-    return named || (!result.absent && (await mayBeOurs(uri, sources))) ? refused(result.fault) : reading;
+    return named || (!result.absent && (await mayBeOurs(uri, result.fault, sources))) ? refused(result.fault) : reading;
   }
   const document = result.text.includes('robustlint') ? await parseDocument(uri, result.text) : undefined;
   if (!document || !(nodeAt(document.root, ['robustlint']) ?? (document.faults.length > 0 && MARK.test(result.text)))) {
@@ -62,9 +62,11 @@ export async function readConfig(uri: string, sources: Sources, { named = false 
 }
 
 /** For a file that could not be read: other tools keep large JSON under our names, and a scan must pass over it. */
-async function mayBeOurs(uri: string, sources: Sources): Promise<boolean> {
+async function mayBeOurs(uri: string, fault: string, sources: Sources): Promise<boolean> {
   const result = await sources.text(uri, 8 * SIZE_LIMIT);
-  return 'text' in result ? /\brobustlint["']?\s*[:=]/.test(result.text) : formatOf(uri) !== 'json';
+  if ('text' in result) return /\brobustlint["']?\s*[:=]/.test(result.text);
+  // The same fault under another limit is not one of size.
+  return result.fault === fault || formatOf(uri) !== 'json';
 }
 
 async function dataOf({ keys, node }: Checked<ModelKeys>, files: ConfigFiles): Promise<Checked<DataKeys>> {

@@ -1,7 +1,9 @@
 // The one description of every config key. Validation, the JSON Schemas, completion and hover all come from it.
 import * as z from 'zod/mini';
+import { formatCount } from '../protocol/format';
 import { FAMILIES } from '../protocol/model';
 import { RULE_NAMES, SEVERITIES } from '../protocol/rule';
+import { TERM_LIMIT } from '../spec/spec';
 
 export interface About {
   /** For a key: what it means. */
@@ -103,7 +105,10 @@ const model = z.strictObject({
     z.enum(['rkhs', 'coefficients']),
     'For kernels: what the ridge shrinks. Default: rkhs, but coefficients with moving centres.',
   ),
-  landmarks: optional(whole(1), 'For kernels on more than 2,000 rows: how many centres to use. Default: 500.'),
+  landmarks: optional(
+    about(whole(1).check(z.lte(TERM_LIMIT)), { expected: `a whole number from 1 to ${formatCount(TERM_LIMIT)}` }),
+    'For kernels on more than 2,000 rows: how many centres to use. Default: 500.',
+  ),
 });
 
 const feature = z.union([

@@ -63,7 +63,7 @@ export function isTwoValued({ values }: { values: Float64Array }, choice: RowCho
   return seen.length === 2;
 }
 
-/** What a row's target shows, as a bit. A level is decided if its rows together show no more than one such bit. */
+/** What a row's target shows, as a bit. A level is decided unless its rows together show both bits. */
 export type Outcome = (row: number) => number;
 export const UNDECIDED = 0b11;
 

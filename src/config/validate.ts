@@ -17,7 +17,9 @@ export function validate<Type extends Schema>(schema: Type, node: Node): Checked
   const result = safeParse(schema, plain(node, schema));
   if (result.success) return { keys: result.data, node };
   const issues = result.error.issues.slice(0, MOST_PROBLEMS).flatMap(innermost);
-  const problems = issues.flatMap((issue) => describe(issue, schema, node));
+  const problems = issues
+    .filter((issue) => !isMisspelt(issue, issues, node))
+    .flatMap((issue) => describe(issue, schema, node));
   throw new Refusal(problems.slice(0, MOST_PROBLEMS).sort((a, b) => a.location.start - b.location.start));
 }
 
@@ -63,7 +65,7 @@ function innermost(issue: core.$ZodIssue): core.$ZodIssue[] {
 }
 
 function describe(issue: core.$ZodIssue, schema: Schema, root: Node): Problem[] {
-  const path = issue.path.map((key) => (typeof key === 'number' ? key : String(key)));
+  const path = pathOf(issue);
   const node = nodeAt(root, path);
   const schemas = schemasAt(schema, root, path);
   if (issue.code === 'unrecognized_keys') {
@@ -74,8 +76,11 @@ function describe(issue: core.$ZodIssue, schema: Schema, root: Node): Problem[] 
       return configProblem(`Unknown ${kind} ${quoted(key)}. ${advice}`, keyAt(root, [...path, key]));
     });
   }
-  if (!node) return missing(path, schemas, root);
   const name = subject(path);
+  if (!node) {
+    const message = `The key ${name} is missing. Add it, with ${expectedOf(schemas)}.`;
+    return [configProblem(message, keyAt(root, path.slice(0, -1)))];
+  }
   if (node.kind === 'scalar' && node.text === '' && !node.quoted) {
     return [configProblem(`${name} has no value. Give ${expectedOf(schemas)}.`, keyAt(root, path))];
   }
@@ -83,13 +88,21 @@ function describe(issue: core.$ZodIssue, schema: Schema, root: Node): Problem[] 
   return [configProblem(message, tokenOf(node, root, path))];
 }
 
-function missing(path: Path, schemas: Schema[], root: Node): Problem[] {
-  const [parentPath, key] = [path.slice(0, -1), String(path.at(-1))];
-  const parent = nodeAt(root, parentPath);
-  // One slip, one error: a misspelling of this key is reported as such.
-  const misspelt = parent?.kind === 'mapping' && key !== 'type' && nearest(key, [...parent.entries.keys()]);
-  if (misspelt && misspelt !== 'test') return [];
-  return [configProblem(`The key "${key}" is missing. Add it, with ${expectedOf(schemas)}.`, keyAt(root, parentPath))];
+/** One slip, one error: a key that is missing because it is misspelt is reported as the latter. */
+function isMisspelt(issue: core.$ZodIssue, issues: core.$ZodIssue[], root: Node): boolean {
+  const path = pathOf(issue);
+  if (nodeAt(root, path)) return false;
+  const parent = nodeAt(root, path.slice(0, -1));
+  return issues.some(
+    (other) =>
+      other.code === 'unrecognized_keys' &&
+      nodeAt(root, pathOf(other)) === parent &&
+      nearest(String(path.at(-1)), other.keys) !== undefined,
+  );
+}
+
+function pathOf({ path }: core.$ZodIssue): Path {
+  return path.map((key) => (typeof key === 'number' ? key : String(key)));
 }
 
 /** Advice for a real key in the wrong section, which a slip of indentation gives. */

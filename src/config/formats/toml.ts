@@ -24,7 +24,8 @@ export function parse(text: string, builder: TreeBuilder): Node | undefined {
 /** The parser notices that something was left out only at the next token, which may be lines further on. */
 function culprit({ message, index }: ParseError, text: string): Span {
   const end = text.slice(0, index).trimEnd().length;
-  if (/^(Expected|Unspecified|Unterminated|The key|Keys cannot end)/.test(message) && end > 0) return { start: end - 1, end };
+  if (/^(Expected|Unspecified|Unterminated|The key|Keys cannot end)/.test(message) && end > 0)
+    return { start: end - 1, end };
   return { start: index, end: index + Math.max(text.slice(index).search(/[^\w.-]|$/), 1) };
 }
 

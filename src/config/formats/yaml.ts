@@ -113,8 +113,8 @@ class Converter {
 
   private merge(mapping: Mapping, from: Node, span: Span): void {
     for (const part of from.kind === 'list' ? from.items : [from]) {
-      if (part.kind !== 'mapping') return this.builder.fault('"<<" merges mappings only, as in "<<: *name".', span);
-      for (const [name, entry] of part.entries) {
+      if (part.kind !== 'mapping') this.builder.fault('"<<" merges mappings only, as in "<<: *name".', span);
+      for (const [name, entry] of part.kind === 'mapping' ? part.entries : []) {
         if (!mapping.entries.has(name)) mapping.entries.set(name, { ...entry, extents: [] });
       }
     }
