@@ -8,7 +8,7 @@ export interface Subject {
   id: string;
   uri: string;
   model?: ModelReport;
-  /** Gravest first. */
+  /** Gravest first, then by what following them saves. */
   findings: Finding[];
 }
 

@@ -20,7 +20,9 @@ function stopsAnalysis({ severity, rule }: Finding): boolean {
 }
 
 function subjectsOfFile({ uri, models, findings }: FileReport): Subject[] {
-  const sorted = findings.toSorted((a, b) => rank(b.severity) - rank(a.severity));
+  const gain = ({ model, comparison }: Finding) =>
+    models.find(({ id }) => id === model)?.comparisons.find(({ id }) => id === comparison)?.gain ?? 0;
+  const sorted = findings.toSorted((a, b) => rank(b.severity) - rank(a.severity) || gain(b) - gain(a));
   const unowned = sorted.filter((finding) => !models.some(({ id }) => id === finding.model));
   const obstacles = unowned.filter(stopsAnalysis);
   const concerns = (id: string, finding: Finding) =>

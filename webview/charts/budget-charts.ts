@@ -5,7 +5,8 @@ import { attackedLoss, hardenedLoss } from '../data/budget';
 import type { Effect } from '../data/effects';
 import { errorOf, measureLabel } from '../data/wording';
 import type { ModelScene } from '../scene';
-import { chart, FRAME, INK, NUMBER_AXIS } from './chart';
+import type { Child } from '../ui/dom';
+import { chart, FRAME, INK, legend, NUMBER_AXIS } from './chart';
 
 export const OWN_LINE = { shape: 'line', ink: INK.main } as const;
 export const RIVAL_LINES = [
@@ -50,18 +51,19 @@ function plotter({ model, choices }: ModelScene, range: number) {
 }
 
 /** The error under attack of the user's model and its rivals, with a ring at each break-even. */
-export function attackChart(scene: ModelScene, range: number, rivals: readonly Effect[]): HTMLElement {
+export function attackChart(scene: ModelScene, range: number, rivals: readonly Effect[]): Child {
   const { model } = scene;
   const { channels, curve, draw } = plotter(scene, range);
   const own = (multiple: number) => attackedLoss(model, multiple);
   const crossings = rivals
     .flatMap(({ comparison: { breakEven } }) => (breakEven === undefined ? [] : [breakEven / model.attack.epsilon]))
     .filter((multiple) => multiple <= range);
-  return draw(`${measureLabel(model)} under attack`, () => [
+  const curves = draw(`${measureLabel(model)} under attack`, () => [
     rivals.map(({ comparison }, index) => curve((multiple) => attackedLoss(comparison, multiple), RIVAL_LINES[index])),
     curve(own, OWN_LINE),
     Plot.dot(crossings, { ...channels(own), r: 4.5, stroke: INK.text }),
   ]);
+  return [curves, legend(crossings.length > 0 && { label: 'Break-even', shape: 'dot', ink: INK.text, hollow: true })];
 }
 
 /** The clean error after training against the attack: predicted, and measured where it has been. */

@@ -117,9 +117,12 @@ export function ratioAxis(ratios: readonly number[], most: number): Plot.ScaleOp
   const ticks = ladders.find(({ length }) => length > 0 && length <= most);
   return {
     ...NUMBER_AXIS,
-    type: 'log',
+    // Logarithmic in effect. Plot's own log scale would leave some of these ticks unlabelled.
+    type: 'symlog',
+    constant: low / 1e6,
     domain: [low, high],
     ticks,
-    tickFormat: (tick: number) => `${formatNumber(tick)}×`,
+    tickFormat: (tick: number) =>
+      `${tick > 1e4 || tick < 1e-3 ? tick.toExponential(0).replace('+', '') : formatNumber(tick)}×`,
   };
 }

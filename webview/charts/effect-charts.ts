@@ -9,6 +9,9 @@ import type { Child } from '../ui/dom';
 import { chart, FONT_SIZE, FRAME, INK, legend, NUMBER_AXIS, ratioAxis, TARGETS, type Key, type Target } from './chart';
 import { rowChart, rowIndex } from './row-chart';
 
+/** Below it no rule speaks. */
+const NOTABLE_RATIO = 1.25;
+
 type RatedEffect = Effect & { ratio: number };
 
 export function isRated(effect: Effect): effect is RatedEffect {
@@ -18,7 +21,7 @@ export function isRated(effect: Effect): effect is RatedEffect {
 const STYLES = {
   warning: { label: 'Worse under attack', shape: 'triangle', symbol: 'triangle', ink: INK.warning },
   information: { label: 'No better under attack', shape: 'square', symbol: 'square', ink: INK.main },
-  other: { label: 'Fine', shape: 'dot', symbol: 'circle', ink: INK.muted },
+  other: { label: 'Worth it, or harmless', shape: 'dot', symbol: 'circle', ink: INK.muted },
 } as const satisfies Record<string, Key & { symbol: Plot.SymbolName }>;
 
 function styleOf({ comparison: { verdict } }: Effect) {
@@ -87,8 +90,12 @@ interface Label {
 /** Names the points in order, each on the first side where it covers no point, no other name and no edge. */
 function nameMark(effects: readonly RatedEffect[], y: (effect: Effect) => number): Plot.Markish {
   const render: Plot.RenderFunction = (index, scales, values, dimensions, context, next) => {
-    const points = index.map((i) => ({ text: '', x: Number(values.x?.[i]), y: Number(values.y?.[i]) }));
-    const half = ({ text }: Label) => text.length * FONT_SIZE * 0.29 + 4;
+    const points = Array.from(index, (i) => ({ text: '', x: Number(values.x?.[i]), y: Number(values.y?.[i]) }));
+    const rings = effects.map((effect, i) => ({
+      ...points[i],
+      x: Number(scales.x?.(prediction(effect) ?? effect.ratio)),
+    }));
+    const half = ({ text }: Label) => text.length * FONT_SIZE * 0.27 + 3;
     const overlap = (a: Label, b: Label) => Math.abs(a.x - b.x) < half(a) + half(b) && Math.abs(a.y - b.y) < 11;
     const inside = (label: Label) =>
       label.x - half(label) > dimensions.marginLeft && label.x + half(label) < dimensions.width;
@@ -104,13 +111,17 @@ function nameMark(effects: readonly RatedEffect[], y: (effect: Effect) => number
         [0, 13],
         [14 - beside, -13],
         [14 - beside, 13],
+        [beside - 14, -13],
+        [beside - 14, 13],
       ];
       const free = sides
         .map(([dx, dy]) => ({ text, x: x + dx, y: y + dy }))
-        .find((label) => inside(label) && ![...points, ...placed.values()].some((other) => overlap(label, other)));
+        .find(
+          (label) => inside(label) && ![...points, ...rings, ...placed.values()].some((other) => overlap(label, other)),
+        );
       if (free) placed.set(i, free);
     }
-    const moved = { x: index.map((i) => placed.get(i)?.x), y: index.map((i) => placed.get(i)?.y) };
+    const moved = { x: points.map((_, i) => placed.get(i)?.x), y: points.map((_, i) => placed.get(i)?.y) };
     return next?.([...placed.keys()], scales, Object.assign({}, values, moved), dimensions, context) ?? null;
   };
   const text = ({ part }: Effect) => part.replace(/\s+/g, ' ').replace(/^(.{21}).{2,}/u, '$1…');
@@ -141,7 +152,7 @@ export function effectScatter(scene: ModelScene, effects: RatedEffect[]): Child 
         label: `What the part does to ${MEASURES[model.family].name} under attack`,
       },
       marks: [
-        Plot.rect([0], { x1: 1, x2: x.domain[1], y1: 0, y2: high, fill: INK.warning, fillOpacity: 0.09 }),
+        Plot.rect([0], { x1: NOTABLE_RATIO, x2: x.domain[1], y1: 0, y2: high, fill: INK.warning, fillOpacity: 0.09 }),
         Plot.ruleX([1], { stroke: INK.muted }),
         Plot.ruleY([0], { stroke: INK.muted }),
         Plot.link(effects, { x1: prediction, x2: 'ratio', y, stroke: INK.muted, strokeDasharray: '1 3' }),

@@ -1,10 +1,11 @@
 import * as Plot from '@observablehq/plot';
 import { chart, FONT_SIZE, INK, TARGETS, type Target } from './chart';
 
-const ROW_HEIGHT = 22;
+const ROW_HEIGHT = 21;
+const NAME_HEIGHT = 13;
 const AXIS_HEIGHT = 22;
 /** A generous mean width of a letter, in ems. */
-const LETTER = 0.6;
+const LETTER = 0.58;
 
 export interface Row extends Target {
   name: string;
@@ -30,39 +31,36 @@ function widthOf(texts: readonly string[]): number {
   return Math.max(...texts.map(({ length }) => length)) * LETTER * FONT_SIZE + 12;
 }
 
-/** One line for each row: its name, its marks and its figure. */
+/** One row for each name, with its marks and its figure. Names too long to stand beside their marks go above them. */
 export function rowChart({ label, rows, x, marks }: RowChart): HTMLElement {
   const names = rows.map(({ name }) => name.replace(/\s+/g, ' '));
   const figures = rows.map(({ figure }) => figure);
   const options = (width: number): Plot.PlotOptions => {
-    const [marginLeft, marginRight] = [Math.min(widthOf(names), width * 0.44), widthOf(figures)];
-    const lineWidth = (marginLeft - 8) / FONT_SIZE / 1.1;
+    const stacked = widthOf(names) > width / 2;
+    const nameHeight = stacked ? NAME_HEIGHT : 0;
+    const [marginLeft, marginRight] = [stacked ? 10 : widthOf(names), widthOf(figures)];
+    const step = ROW_HEIGHT + nameHeight;
+    const nameRoom = { lineWidth: width / FONT_SIZE / 1.15, textOverflow: 'ellipsis-middle' } as const;
+    const wholeRow = { insetTop: -nameHeight, insetLeft: 1 - marginLeft, insetRight: 1 - marginRight };
     return {
-      height: rows.length * ROW_HEIGHT + AXIS_HEIGHT,
-      marginTop: 0,
+      height: rows.length * step + AXIS_HEIGHT,
+      marginTop: nameHeight,
       marginBottom: AXIS_HEIGHT,
       marginLeft,
       marginRight,
       x: { ...x(Math.max(3, (width - marginLeft - marginRight) / 44)), label: null, grid: true },
-      y: { type: 'band', domain: rows.map(rowIndex), axis: null, padding: 0 },
+      y: { type: 'band', domain: rows.map(rowIndex), axis: null, paddingInner: nameHeight / step, paddingOuter: 0 },
       marks: [
-        Plot.barX(rows, {
-          className: TARGETS,
-          x1: null,
-          x2: null,
-          y: rowIndex,
-          fill: 'transparent',
-          insetLeft: 1 - marginLeft,
-          insetRight: 1 - marginRight,
-        }),
+        Plot.rect(rows, { className: TARGETS, y1: rowIndex, fill: 'transparent', ...wholeRow }),
         marks,
         Plot.text(names, {
           y: rowIndex,
           frameAnchor: 'left',
           dx: 3 - marginLeft,
-          lineWidth,
-          textOverflow: 'ellipsis',
+          dy: -nameHeight,
           fill: INK.text,
+          stroke: stacked ? INK.paper : 'none',
+          ...nameRoom,
         }),
         Plot.text(figures, { y: rowIndex, frameAnchor: 'right', dx: marginRight - 3, fill: INK.text }),
       ],

@@ -25,27 +25,28 @@ export interface BreakEven {
   epsilon: number;
 }
 
-/** Where simpler models overtake the user's, nearest first, as far as a first-order prediction is worth showing. */
+/** Where simpler models overtake the user's, nearest to its ε first, as far as a first-order prediction is worth showing. */
 export function breakEvens({ attack }: ModelReport, effects: readonly Effect[]): BreakEven[] {
+  const distance = ({ epsilon }: BreakEven) => Math.abs(Math.log(epsilon / attack.epsilon));
   return effects
     .flatMap((effect) => (effect.comparison.breakEven ? [{ effect, epsilon: effect.comparison.breakEven }] : []))
     .filter(({ epsilon }) => epsilon < WIDEST_RANGE * attack.epsilon)
-    .sort((a, b) => a.epsilon - b.epsilon);
+    .sort((a, b) => distance(a) - distance(b));
 }
 
-/** The slider's last multiple: far enough to pass the first break-even. */
-export function sliderRange({ attack }: ModelReport, crossings: readonly BreakEven[]): number {
-  const first = (crossings.at(0)?.epsilon ?? 0) / attack.epsilon;
-  return Math.min(WIDEST_RANGE, Math.max(USUAL_RANGE, Math.ceil(first * 1.2)));
+/** The slider's last multiple. Where no other model leads in the usual range, it goes on to the nearest break-even. */
+export function sliderRange(model: ModelReport, effects: readonly Effect[]): number {
+  const nearest = breakEvens(model, effects).at(0);
+  if (!nearest || rivals(model, effects, USUAL_RANGE).length > 0) return USUAL_RANGE;
+  return Math.min(WIDEST_RANGE, Math.ceil((1.2 * nearest.epsilon) / model.attack.epsilon));
 }
 
 /** The models worth a line beside the user's: those that beat it at some ε in range, the flagged ones first. */
-export function rivals(model: ModelReport, effects: readonly Effect[], range: number, most: number): Effect[] {
+export function rivals(model: ModelReport, effects: readonly Effect[], range: number): Effect[] {
   const lead = ({ comparison }: Effect, multiple: number) =>
     attackedLoss(model, multiple) - attackedLoss(comparison, multiple);
   const bestLead = (effect: Effect) => Math.max(lead(effect, 0), lead(effect, range));
   return effects
     .filter((effect) => bestLead(effect) > 0)
-    .sort((a, b) => Number(isFlagged(b)) - Number(isFlagged(a)) || bestLead(b) - bestLead(a))
-    .slice(0, most);
+    .sort((a, b) => Number(isFlagged(b)) - Number(isFlagged(a)) || bestLead(b) - bestLead(a));
 }

@@ -5,7 +5,7 @@ import type { Finding, ModelReport, Place } from '../../src/protocol/report';
 /** A comparison, told as the effect of the part that the user's model has and the other lacks. */
 export interface Effect {
   comparison: Comparison;
-  /** The part, such as "weight" or "degree 4 over 2". */
+  /** The part, such as "weight" or "degree 4 vs 2". */
   part: string;
   /** The other model, such as "Without weight". */
   alternative: string;
@@ -27,11 +27,14 @@ function naming({ change }: Comparison, model: ModelReport): Naming {
       const place = model.features.find(({ name }) => name === first)?.place;
       return without(more.length > 0 ? counted(change.names.length, 'weak feature') : first, place, model);
     }
-    case 'drop-entry':
-      return without(model.basis[change.entry].label, model.basis[change.entry].place, model);
+    case 'drop-entry': {
+      const { type, label, degree, place } = model.basis[change.entry];
+      if (type !== 'polynomial') return without(label, place, model);
+      return { ...without('the polynomial', place, model), part: `degree ${degree ?? 2} vs 1` };
+    }
     case 'set-degree': {
       const { degree, place } = model.basis[change.entry];
-      return { part: `degree ${degree ?? ''} over ${change.degree}`, alternative: `Degree ${change.degree}`, place };
+      return { part: `degree ${degree ?? 2} vs ${change.degree}`, alternative: `Degree ${change.degree}`, place };
     }
     case 'drop-kernel':
       return { ...without('the kernel', model.kernel?.place, model), alternative: 'A linear model' };

@@ -70,9 +70,9 @@ export function disclosure({ editor, choices }: Scene, key: string, title: strin
   return details;
 }
 
-/** The first `most` items, and a link that shows the rest. */
+/** The first `most` items, and a link that shows the rest unless those are only a few. */
 export function shortened<T>(scene: Scene, key: string, items: T[], most: number, draw: (shown: T[]) => Child): Child {
-  if (items.length <= most + 2) return draw(items);
+  if (items.length <= most * 1.25) return draw(items);
   const { opened } = scene.choices;
   const toggle = () => {
     if (!opened.delete(key)) opened.add(key);

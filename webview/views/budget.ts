@@ -82,9 +82,7 @@ function breakEvenSection(scene: ModelScene, crossings: BreakEven[]): HTMLElemen
     rows.length === 0
       ? paragraph('There are none near this ε: no simpler model trades places with yours as the attack grows.')
       : [
-          note(
-            'Your model is better on clean data, but past this ε the simpler one is better under attack. Rings mark the crossings.',
-          ),
+          note('Your model is better on clean data, but past this ε the simpler one is better under attack. '),
           shortened(scene, 'break-evens', rows, 5, (shown) =>
             table('Break-even points', ['Model', 'Better past ε'], shown),
           ),
@@ -143,8 +141,8 @@ export function budget(scene: ModelScene): Child {
   } = scene;
   const effects = effectsOf(model, findings);
   const crossings = breakEvens(model, effects);
-  const range = sliderRange(model, crossings);
-  const others = rivals(model, effects, range, RIVAL_LINES.length);
+  const range = sliderRange(model, effects);
+  const others = rivals(model, effects, range).slice(0, RIVAL_LINES.length);
   choices.budget = Math.min(choices.budget, range);
   return [
     slider(scene, range),

@@ -8,6 +8,8 @@ import type { ModelScene } from '../scene';
 import type { Child } from '../ui/dom';
 import { columns, disclosure, note, paragraph, section, shortened, table } from '../ui/parts';
 
+const LEAST_WEIGHT = 0.05;
+
 interface Shift {
   name: string;
   from: number;
@@ -31,7 +33,7 @@ function shiftChart(shifts: Shift[]): Child {
     rowChart({
       label: 'Where each coefficient goes',
       rows,
-      x: (ticks) => ({ ...NUMBER_AXIS, ticks: ticks * 0.7, inset: 6 }),
+      x: (ticks) => ({ ...NUMBER_AXIS, ticks: Math.max(3, ticks * 0.7), inset: 6 }),
       marks,
     }),
     legend(
@@ -42,7 +44,7 @@ function shiftChart(shifts: Shift[]): Child {
 }
 
 function shiftSection(scene: ModelScene): HTMLElement {
-  const { coefficients, attack, kernel } = scene.model;
+  const { coefficients, attack, kernel, sensitivity, verified } = scene.model;
   const title = 'Where the coefficients go';
   if (kernel || coefficients.length === 0) {
     return section(
@@ -54,6 +56,7 @@ function shiftSection(scene: ModelScene): HTMLElement {
   }
   const shifts = coefficients
     .map(({ term, class: group, value, aif }) => ({
+      term,
       name: group === undefined ? term : `${term} (${group})`,
       from: value,
       to: value + attack.epsilon * aif,
@@ -61,13 +64,18 @@ function shiftSection(scene: ModelScene): HTMLElement {
     .sort((a, b) => Math.abs(b.to - b.from) - Math.abs(a.to - a.from));
   const rows = shifts.map(({ name, from, to }) => [name, formatNumber(from, 4), formatNumber(to, 4)]);
   // The intercept is on the target's scale, which would squeeze every other term into a corner.
-  const slopes = shifts.filter(({ name }) => !/^\(?intercept\b/i.test(name));
+  const slopes = shifts.filter(({ term }) => term !== 'intercept');
   return section(
     title,
     note(
       `Predicted for training against the attack at ε = ${formatNumber(attack.epsilon)}, largest move first. The model leans on a term that moves far in a way that an attacker can use.`,
     ),
-    shortened(scene, 'shifts', slopes, 12, shiftChart),
+    shortened(scene, 'shifts', slopes, 8, shiftChart),
+    verified &&
+      verified.sensitivity < sensitivity / 2 &&
+      note(
+        'Real retraining moved this model much less than predicted, so trust the directions more than the distances.',
+      ),
     disclosure(
       scene,
       'coefficients',
@@ -113,7 +121,13 @@ function directionSection(scene: ModelScene): HTMLElement {
     note(
       'Of all mixes of the terms, this one varies least in your data for how fast it changes when the inputs move. The data pins it down poorly, and an attacker can push on it.',
     ),
-    shortened(scene, 'direction', amplification.direction, 8, directionChart),
+    shortened(
+      scene,
+      'direction',
+      amplification.direction.filter(({ weight }) => Math.abs(weight) >= LEAST_WEIGHT),
+      6,
+      directionChart,
+    ),
   );
 }
 

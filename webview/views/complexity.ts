@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { counted, formatRatio } from '../../src/protocol/format';
+import { counted, formatRatio, listed } from '../../src/protocol/format';
 import { MEASURES } from '../../src/protocol/measure';
 import type { Change, Complexity } from '../../src/protocol/model';
 import type { ModelReport } from '../../src/protocol/report';
@@ -22,7 +22,8 @@ interface Rung {
   heldOutLoss: number;
   attackedLoss: number;
   sensitivity: number;
-  /** Absent for the user's own model. */
+  yours?: boolean;
+  /** The way there, if What if has a control for it. */
   change?: Change;
 }
 
@@ -37,8 +38,7 @@ function degreeLadders(model: ModelReport, { degrees }: Complexity): Ladder[] {
   return entries.map((entry) => {
     const own = model.basis.at(entry);
     const changeTo = (degree: number): Change | undefined => {
-      if (degree === (own?.degree ?? 1)) return undefined;
-      if (!own) return { kind: 'add-quadratic' };
+      if (!own) return degree === 2 ? { kind: 'add-quadratic' } : undefined;
       return degree === 1 ? { kind: 'drop-entry', entry } : { kind: 'set-degree', entry, degree };
     };
     const rungs = degrees
@@ -47,6 +47,7 @@ function degreeLadders(model: ModelReport, { degrees }: Complexity): Ladder[] {
         ...point,
         size: point.degree,
         name: `degree ${point.degree}`,
+        yours: point.degree === (own?.degree ?? 1),
         change: changeTo(point.degree),
       }));
     const title =
@@ -59,7 +60,13 @@ function degreeLadders(model: ModelReport, { degrees }: Complexity): Ladder[] {
 
 function pruningLadder(model: ModelReport, { pruning }: Complexity): Ladder {
   const size = model.features.length;
-  const own = { ...model, size, name: `all ${counted(size, 'feature')}`, attackedLoss: attackedLoss(model) };
+  const own = {
+    ...model,
+    size,
+    yours: true,
+    name: `all ${counted(size, 'feature')}`,
+    attackedLoss: attackedLoss(model),
+  };
   const rungs = pruning.map((point, index): Rung => ({
     ...point,
     size: point.features,
@@ -67,15 +74,22 @@ function pruningLadder(model: ModelReport, { pruning }: Complexity): Ladder {
     lost: point.dropped,
     change: { kind: 'drop-features', names: pruning.slice(0, index + 1).map(({ dropped }) => dropped) },
   }));
-  return { title: 'Number of features', axis: 'Features kept, least useful dropped first', rungs: [own, ...rungs] };
+  return { title: 'Number of features', axis: 'Features kept, in pruning order', rungs: [own, ...rungs] };
 }
 
 function ladderCharts(model: ModelReport, { axis, rungs }: Ladder): Child {
-  const own = rungs.filter(({ change }) => !change);
+  const own = rungs.filter(({ yours }) => yours);
   const sizes = rungs.map(({ size }) => size);
   const curve = (y: (rung: Rung) => number | undefined) => [
     Plot.ruleX(own, { x: 'size', stroke: INK.muted, strokeOpacity: 0.6 }),
-    Plot.line(rungs, { x: 'size', y, stroke: INK.main, strokeWidth: 2, marker: rungs.length < 30 && 'dot' }),
+    Plot.line(rungs, {
+      x: 'size',
+      y,
+      stroke: INK.main,
+      strokeWidth: 2,
+      marker: rungs.length < 30 && 'dot',
+      clip: true,
+    }),
     Plot.dot(own, { x: 'size', y, r: 5.5, symbol: 'diamond', fill: INK.text, stroke: INK.paper }),
   ];
   const frame = (width: number): Plot.PlotOptions => ({
@@ -88,12 +102,18 @@ function ladderCharts(model: ModelReport, { axis, rungs }: Ladder): Child {
   // A logarithmic axis has no place for a sensitivity of 0.
   const relative = ({ sensitivity }: Rung) =>
     sensitivity > 0 && model.sensitivity > 0 ? sensitivity / model.sensitivity : undefined;
+  // A far worse model runs off the top, or it would flatten the part of the curve that matters.
+  const ceiling = Math.min(Math.max(...rungs.map(attacked)), 1.5 * errorOf(model, attackedLoss(model)));
+  const domain = [Math.min(...rungs.map(clean)), ceiling];
   const errors = chart({
     label: `${measureLabel(model)}, clean and under attack. Across: ${axis}`,
     options: (width) => ({
       ...frame(width),
-      y: { ...NUMBER_AXIS, label: measureLabel(model), grid: true, nice: true, ticks: 4 },
-      marks: [Plot.line(rungs, { x: 'size', y: clean, stroke: INK.muted, strokeDasharray: '4 3' }), curve(attacked)],
+      y: { ...NUMBER_AXIS, label: measureLabel(model), domain, grid: true, ticks: 4, inset: 8 },
+      marks: [
+        Plot.line(rungs, { x: 'size', y: clean, stroke: INK.muted, strokeDasharray: '4 3', clip: true }),
+        curve(attacked),
+      ],
     }),
   });
   const sensitivities = chart({
@@ -107,6 +127,7 @@ function ladderCharts(model: ModelReport, { axis, rungs }: Ladder): Child {
         ),
         label: 'Predicted sensitivity, against yours',
         grid: true,
+        inset: 4,
       },
       marks: [curve(relative)],
     }),
@@ -122,12 +143,14 @@ function ladderCharts(model: ModelReport, { axis, rungs }: Ladder): Child {
 function advice({ model, editor }: ModelScene, rungs: readonly Rung[]): Child {
   const best = rungs.reduce((a, b) => (b.attackedLoss < a.attackedLoss ? b : a));
   const { change, name } = best;
-  const [theirs, yours] = [best.attackedLoss, attackedLoss(model)].map((loss) => formatError(model, loss));
-  if (!change || theirs === yours)
-    return paragraph('None of these does noticeably better under attack than your model.');
+  const [theirs, own] = [best.attackedLoss, attackedLoss(model)].map((loss) => formatError(model, loss));
+  const less = change?.kind === 'drop-features' ? ` (without ${listed(change.names, 3)})` : '';
+  if (theirs === own) return paragraph('None of these does noticeably better under attack than your model.');
   return [
-    paragraph(`With ${name}, ${MEASURES[model.family].name} under attack is lowest: ${theirs} against your ${yours}.`),
-    editor && actions(button(`Try ${name}`, () => editor.tryOut(change))),
+    paragraph(
+      `With ${name}${less}, ${MEASURES[model.family].name} under attack is lowest: ${theirs} against your ${own}.`,
+    ),
+    editor && change && actions(button(`Try ${name}`, () => editor.tryOut(change))),
   ];
 }
 
@@ -137,7 +160,7 @@ function ladderSection(scene: ModelScene, ladder: Ladder): HTMLElement {
   const rows = rungs.map((rung) => [
     [
       capitalised(rung.name),
-      !rung.change && ' (yours)',
+      rung.yours && ' (yours)',
       rung.lost !== undefined && h('div', { class: 'note' }, `less ${rung.lost}`),
     ],
     formatError(model, rung.heldOutLoss),

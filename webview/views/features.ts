@@ -35,7 +35,7 @@ function confirmation({ model, editor }: ModelScene): Child {
     ({ confirmation, change }) => confirmation === 'skipped' && change.kind !== 'add-quadratic',
   );
   return [
-    note('Predicted needs no training against the attack. Confirmed is measured by really doing it.'),
+    note('Predicted comes from a formula. Confirmed comes from really training against the attack.'),
     editor &&
       open &&
       actions(

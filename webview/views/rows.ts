@@ -30,8 +30,8 @@ function card(scene: ModelScene, uri: string, row: ExposedRow): HTMLElement {
     { class: opener === name ? 'card' : 'card clickable' },
     h('p', { class: 'spread' }, h('strong', {}, opener), h('span', {}, `${formatRatio(timesMean)} the average`)),
     note(`${outcome(scene.model, row)}. ${formatPercent(share)} of all exposure.`),
-    cells.length > 0 && table(`Worst change to ${name.toLowerCase()}`, ['Column', 'Value', 'Worst change'], cells),
-    moves.length > MOVES_SHOWN && note(`Smaller changes to ${formatCount(moves.length - MOVES_SHOWN)} more.`),
+    cells.length > 0 && table(`Worst change to ${name.toLowerCase()}`, ['Column', 'Value', 'Change'], cells),
+    moves.length > MOVES_SHOWN && note('The other columns move less.'),
   );
 }
 

@@ -8,12 +8,13 @@ import { capitalised, errorChange, errorOf, formatChange, formatError, signed } 
 import type { Editor, ModelScene } from '../scene';
 import { h, type Child } from '../ui/dom';
 import { live, refresh } from '../ui/live';
-import { actions, failure, note, paragraph, section, shortened, table, working } from '../ui/parts';
+import { actions, failure, note, paragraph, section, table, working } from '../ui/parts';
 import { button, checkbox, dropdown, textField } from '../ui/toolkit';
 
 /** Lets a number be typed in full before a model is fitted for it. */
 const QUIET_MS = 150;
 const HIGHER_DEGREES = 2;
+const FEW_FEATURES = 12;
 
 type Edit = (change: () => void) => void;
 
@@ -36,17 +37,22 @@ function basisControls({ model }: ModelScene, draft: Draft, edit: Edit): Child {
   });
 }
 
+/** A long list scrolls by itself, so that the result stays in view, and can be searched. */
+function featureControls({ model: { features } }: ModelScene, draft: Draft, edit: Edit): Child {
+  const boxes = features.map(({ name }) =>
+    checkbox(name, !draft.dropped.has(name), (kept) =>
+      edit(() => (kept ? draft.dropped.delete(name) : draft.dropped.add(name))),
+    ),
+  );
+  if (boxes.length <= FEW_FEATURES) return h('div', { class: 'choices' }, boxes);
+  const filter = (text: string) =>
+    boxes.forEach((box, index) => (box.hidden = !features[index].name.toLowerCase().includes(text.toLowerCase())));
+  return [textField('Find a feature', '', filter), h('div', { class: 'choices scrolling' }, boxes)];
+}
+
 function controls(scene: ModelScene, draft: Draft, edit: Edit): HTMLElement {
   const { model } = scene;
-  const switchFeature = (name: string, kept: boolean) =>
-    edit(() => (kept ? draft.dropped.delete(name) : draft.dropped.add(name)));
-  const featureBoxes = (features: typeof model.features) =>
-    h(
-      'div',
-      { class: 'choices' },
-      features.map(({ name }) => checkbox(name, !draft.dropped.has(name), (kept) => switchFeature(name, kept))),
-    );
-  const quadratic = model.comparisons.some(({ change }) => change.kind === 'add-quadratic');
+  const quadratic = model.basis.length === 0 && !model.kernel;
   return h(
     'div',
     {},
@@ -73,7 +79,7 @@ function controls(scene: ModelScene, draft: Draft, edit: Edit): HTMLElement {
         textField('Smoothing noise', draft.sigma, (text) => edit(() => (draft.sigma = text))),
       ),
     ),
-    section('Features', shortened(scene, 'switches', model.features, 20, featureBoxes)),
+    section('Features', featureControls(scene, draft, edit)),
   );
 }
 
@@ -112,7 +118,7 @@ function outcome(scene: ModelScene, editor: Editor, draft: Draft): Child {
       : undefined;
   const status = (): Child => {
     if ('problem' in wanted) return h('p', { role: 'status' }, wanted.problem);
-    if (changes.length === 0) return paragraph('Change something below to see what it would do.');
+    if (changes.length === 0) return paragraph('Change a control to see what it would do.');
     if (trial) return conclusion(scene, trial);
     if (answer.status === 'failed')
       return failure(answer.message, () => editor.send({ kind: 'try', model: model.id, changes }));
@@ -157,7 +163,7 @@ function workbench(scene: ModelScene, editor: Editor, draft: Draft): HTMLElement
     () => outcome(scene, editor, draft),
     'result',
   );
-  return h('div', { class: 'columns what-if' }, result, controls(scene, draft, edit));
+  return h('div', { class: 'columns' }, result, controls(scene, draft, edit));
 }
 
 export function whatIf(scene: ModelScene): Child {

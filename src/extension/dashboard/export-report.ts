@@ -18,13 +18,14 @@ export async function exportReport(context: vscode.ExtensionContext, services: S
   if (!target) return;
 
   const { version } = context.extension.packageJSON as { version: string };
+  const uris = services.reports().map(({ uri }) => uri);
   const stop = new AbortController();
   try {
     const page = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title: 'Writing the report', cancellable: true },
       (_, token) => {
         token.onCancellationRequested(() => stop.abort());
-        return services.request('reportPage', { version }, stop.signal);
+        return services.request('reportPage', { uris, version }, stop.signal);
       },
     );
     await vscode.workspace.fs.writeFile(target, Buffer.from(page));
