@@ -13,6 +13,7 @@ export type Blocks = AsyncIterable<Uint8Array>;
 
 export const [LF, CR] = [10, 13];
 const BLOCK_BYTES = 256 * 1024;
+const GZIP_SAMPLE_BYTES = 16 * 1024;
 
 export function sourceOf(bytes: Uint8Array): ByteSource {
   return {
@@ -72,6 +73,19 @@ export async function* gunzipped(blocks: Blocks): Blocks {
   } finally {
     // Nothing may still be reading once the caller closes the file.
     await ended;
+  }
+}
+
+/** An estimate from how its start expands. The size that the file states is only its last part's, and wraps at 4 GB. */
+export async function gunzippedSize(source: ByteSource): Promise<number> {
+  const { constants, gunzipSync } = await import('node:zlib');
+  const start = new Uint8Array(Math.min(source.size, GZIP_SAMPLE_BYTES));
+  await source.read(start, 0);
+  try {
+    return (source.size * gunzipSync(start, { finishFlush: constants.Z_SYNC_FLUSH }).length) / start.length;
+  } catch {
+    // Reading it reports the damage.
+    return source.size;
   }
 }
 

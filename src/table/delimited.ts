@@ -1,6 +1,16 @@
 import type { Compute } from '../parallel/compute';
 import { Body, type NumberCells } from './body';
-import { afterLines, type Blocks, type ByteSource, gunzipped, inUtf8, notText, Pass, startsWith } from './bytes';
+import {
+  afterLines,
+  type Blocks,
+  type ByteSource,
+  gunzipped,
+  gunzippedSize,
+  inUtf8,
+  notText,
+  Pass,
+  startsWith,
+} from './bytes';
 import { checkCells, exceedsCells } from './fault';
 import { type Judged, withFault } from './flaw';
 import { findLayout, type Layout } from './layout';
@@ -106,16 +116,8 @@ export class DelimitedFile {
     }
     // UTF-16 without a byte order mark is valid UTF-8, with a zero after each letter.
     if (text.slice(0, 3).includes('\0')) throw notText(encoding);
-    return { text, expectedLines: (lines * (await this.plainSize())) / Math.max(bytes, 1) };
-  }
-
-  /** A gzip file ends with its plain size, less any multiple of 4 GB. Deflate cannot shrink more than 1,032 times. */
-  private async plainSize(): Promise<number> {
-    const { source } = this;
-    if (source.size < 4 || !(await this.isGzip())) return source.size;
-    const trailer = Buffer.alloc(4);
-    await source.read(trailer, source.size - 4);
-    return Math.min(trailer.readUInt32LE(), 1032 * source.size);
+    const plainSize = (await this.isGzip()) ? await gunzippedSize(this.source) : this.source.size;
+    return { text, expectedLines: (lines * plainSize) / Math.max(bytes, 1) };
   }
 
   /** A file that looks too large has its lines counted, so that it is refused before any column is allocated. */

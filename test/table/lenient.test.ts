@@ -152,6 +152,12 @@ describe('limits', () => {
     expect(await faultOf(`a,b\n"1,2\n${`1,${'2'.repeat(999)}\n`.repeat(17_000)}`)).toMatch(/line 2: .*quote/);
   });
 
+  test('a gzip file that expands past 200 million cells is refused before a row is parsed', async () => {
+    const row = `${'1,'.repeat(999)}1\n`;
+    const bomb = Buffer.concat([gzipSync(`${row}short\n`), ...Array(300).fill(gzipSync(row.repeat(1000)))]);
+    expect(await faultOf(bomb, { header: false })).toMatch(/200 million/);
+  });
+
   test('200 million cells', async () => {
     const header = rows(1, () => Array.from({ length: 2000 }, (_, column) => `c${column}`).join());
     expect(await faultOf(header + '1\n'.repeat(100_001), { conventions: 'pandas' })).toMatch(/200 million/);
