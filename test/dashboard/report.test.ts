@@ -1,0 +1,148 @@
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
+import { chromium, type Browser } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { Engine } from '../../src/engine/engine';
+import { reportPage } from '../../src/host/report-page';
+import { toPath } from '../../src/host/uri';
+import { BROWSER_FLAGS, installBrowser } from '../editor/support/install';
+import { ROOT, tempWorkspace, type Workspace } from '../support/workspace';
+import { CARS, HOSTILE_NAMES, hostileFiles, seriousViolations, wideFiles } from './support';
+
+const dist = mkdtempSync(join(tmpdir(), 'robustlint-dist-'));
+let browser: Browser;
+
+beforeAll(async () => {
+  execFileSync(process.execPath, ['esbuild.mjs', '--out', dist, 'webview'], { cwd: ROOT });
+  browser = await chromium.launch({ executablePath: installBrowser(), args: BROWSER_FLAGS });
+});
+
+afterAll(async () => {
+  await browser.close();
+  rmSync(dist, { recursive: true });
+});
+
+async function write(workspace: Workspace, files: string[], base = workspace.folder) {
+  const engine = new Engine({ cache: true });
+  const options = { verify: 'none', dashboard: true } as const;
+  const [reports, complexity] = [[], new Map()];
+  for (const file of files) reports.push(await engine.lint(workspace.uri(file), options, workspace.work()));
+  const models = reports.flatMap((report) => report.models);
+  for (const { id } of models) complexity.set(id, await engine.complexity(id, options, workspace.work()));
+  const displayPath = (uri) => relative(base, toPath(uri)).replaceAll('\\', '/');
+  return { models, html: reportPage({ reports, complexity, version: '1.2.3', displayPath }, dist) };
+}
+
+/** Opens the page, and fails the test if it logs anything, opens a dialog or asks for another file. */
+async function open(workspace: Workspace, html: string) {
+  const page = await browser.newPage();
+  const incidents = [];
+  workspace.write('report.html', html);
+  page.on('console', (message) => incidents.push(message.text()));
+  page.on('pageerror', (error) => incidents.push(error.message));
+  page.on('dialog', (dialog) => incidents.push(dialog.message()) && dialog.dismiss());
+  page.on('request', (request) => request.isNavigationRequest() || incidents.push(request.url()));
+  onTestFinished(async () => {
+    await page.close();
+    expect(incidents).toEqual([]);
+  });
+  await page.goto(workspace.uri('report.html'));
+  return page;
+}
+
+test('shows every view of a model, with what a reviewer needs to repeat it', async () => {
+  const workspace = tempWorkspace({ 'cars.model.yaml': CARS });
+  const { models, html } = await write(workspace, ['cars.model.yaml']);
+  const page = await open(workspace, html);
+
+  const { heldOutLoss, exposure, sensitivity } = models[0];
+  const rmse = (loss) => Math.sqrt(2 * loss);
+  const [clean, attacked, cost] = (await page.locator('.tiles .figure').allInnerTexts()).map(Number);
+  expect(clean).toBeCloseTo(rmse(heldOutLoss), 2);
+  expect(attacked).toBeCloseTo(rmse(heldOutLoss + exposure), 2);
+  expect(cost).toBeCloseTo(rmse(heldOutLoss + sensitivity) - rmse(heldOutLoss), 2);
+
+  for (const view of ['Overview', 'Features', 'Complexity', 'Budget', 'Coefficients']) {
+    expect(await page.locator(`[data-view="${view}"] .chart svg`).count(), view).toBeGreaterThan(0);
+  }
+  const text = await page.locator('main').innerText();
+  expect(text).toContain(`Line ${models[0].exposedRows[0].line}`);
+  expect(text).toContain(createHash('sha256').update(workspace.read('data/cars.csv')).digest('hex'));
+  expect(text).toContain('robustlint 1.2.3');
+  expect(text).toContain('norm: 2');
+  expect(text).not.toMatch(/undefined|NaN|Infinity|[α-δζ-ωΑ-Ω]/);
+});
+
+test('its slider scales exposure with ε and sensitivity with ε²', async () => {
+  const workspace = tempWorkspace({
+    'cars.model.yaml': CARS,
+    'doubled.model.yaml': `${CARS}attack: { epsilon: 0.1 }\n`,
+  });
+  const page = await open(workspace, (await write(workspace, ['cars.model.yaml'])).html);
+  const [refitted] = (await write(workspace, ['doubled.model.yaml'])).models;
+  const rmse = (loss) => String(Number(Math.sqrt(2 * loss).toPrecision(4)));
+
+  await page.getByRole('slider').fill('2');
+  const cell = (name) =>
+    page.getByRole('table', { name: 'Error under attack at this ε' }).getByRole('row', { name }).locator('td');
+  expect(await cell('Yours').innerText()).toBe(rmse(refitted.heldOutLoss + refitted.exposure));
+  const quadratic = refitted.comparisons.find(({ id }) => id === 'basis/0/degree=2');
+  expect(await cell('Degree 2').innerText()).toBe(rmse(quadratic.attackedLoss));
+  expect(await page.getByText('At this ε it is predicted').innerText()).toContain(
+    `to ${rmse(refitted.heldOutLoss + refitted.sensitivity)}.`,
+  );
+});
+
+test('is the same bytes wherever the project lies, and names no folder of the machine', async () => {
+  const files = { 'cars.model.yaml': CARS, 'broken.model.yaml': CARS.replace('cars.csv', 'absent.csv') };
+  const [one, other] = [tempWorkspace(files), tempWorkspace(files)];
+  const { html } = await write(one, Object.keys(files));
+  expect(html === (await write(other, Object.keys(files))).html).toBe(true);
+  const fromAfar = await write(one, Object.keys(files), join(ROOT, 'test'));
+  for (const page of [html, fromAfar.html]) {
+    expect(page.includes(one.folder.split(/[\\/]/).at(-1))).toBe(false);
+    expect(page.includes('file://')).toBe(false);
+  }
+});
+
+test('keeps columns named as markup as plain text', async () => {
+  const workspace = tempWorkspace(hostileFiles());
+  const page = await open(workspace, (await write(workspace, ['hostile.model.json'])).html);
+  for (const view of ['Overview', 'Features', 'Coefficients', 'Rows']) {
+    const text = await page.locator(`[data-view="${view}"]`).innerText();
+    for (const name of HOSTILE_NAMES) expect(text).toContain(name);
+  }
+  expect(await page.locator('main :is(img, script, a)').count()).toBe(0);
+});
+
+test('draws every kind of model, worst first, with nothing serious for axe-core', async () => {
+  const penguins = (target, model) =>
+    `robustlint: 1\ndata: { path: data/penguins.csv, target: ${target} }\nmodel: ${model}\nfeatures: [bill_length, bill_depth, flipper_length]\n`;
+  const files = {
+    'multinomial.model.yaml': penguins('species', '{ family: multinomial, ridge: 0.01 }'),
+    'logistic.model.yaml': penguins('sex', '{ family: logistic }'),
+    'kernel.model.yaml': penguins('body_mass', '{ family: kernel, gamma: 2, ridge: 0.0001 }'),
+    'single.model.yaml': 'robustlint: 1\ndata: { path: data/cars.csv, target: mpg }\nfeatures: [weight]\n',
+    'broken.model.yaml': CARS.replace('weight', 'wieght'),
+    'train.py': `import pandas as pd
+from sklearn.linear_model import Ridge
+cars = pd.read_csv("data/cars.csv").dropna()
+Ridge().fit(cars[["weight", "year"]], cars.mpg)
+`,
+  };
+  const workspace = tempWorkspace({ ...files, ...wideFiles() });
+  const { models, html } = await write(workspace, [...Object.keys(files), 'wide.model.yaml']);
+  expect(models).toHaveLength(6);
+  const page = await open(workspace, html);
+
+  const severities = await page.locator('.models .icon').evaluateAll((icons) => icons.map((icon) => icon.ariaLabel));
+  const order = ['Error', 'Warning', 'Information', 'No warning'];
+  expect(severities).toHaveLength(7);
+  expect(severities).toEqual(severities.toSorted((a, b) => order.indexOf(a) - order.indexOf(b)));
+  expect(await page.locator('article').first().innerText()).toMatch(/could not be analysed[^]*wieght/);
+  expect(await page.locator('main').innerText()).not.toMatch(/undefined|NaN|Infinity/);
+  expect(await seriousViolations(page.locator('body'))).toEqual([]);
+});
