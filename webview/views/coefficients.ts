@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { formatNumber } from '../../src/protocol/format';
 import type { Amplification } from '../../src/protocol/model';
+import type { ModelReport } from '../../src/protocol/report';
 import { INK, legend, NUMBER_AXIS } from '../charts/chart';
 import { rowChart, rowIndex } from '../charts/row-chart';
 import { signed } from '../data/wording';
@@ -11,6 +12,7 @@ import { columns, disclosure, note, paragraph, section, shortened, table } from 
 const LEAST_WEIGHT = 0.05;
 
 interface Shift {
+  term: string;
   name: string;
   from: number;
   to: number;
@@ -43,18 +45,9 @@ function shiftChart(shifts: Shift[]): Child {
   ];
 }
 
-function shiftSection(scene: ModelScene): HTMLElement {
-  const { coefficients, attack, kernel, sensitivity, verified } = scene.model;
-  const title = 'Where the coefficients go';
-  if (kernel || coefficients.length === 0) {
-    return section(
-      title,
-      paragraph(
-        'A kernel model has a coefficient for each row or landmark, not for each feature, so none says much by itself. See Features and Rows.',
-      ),
-    );
-  }
-  const shifts = coefficients
+/** Largest first. A kernel's coefficients belong to rows, and are left out. */
+function shiftsOf({ coefficients, attack, kernel }: ModelReport): Shift[] {
+  return (kernel ? [] : coefficients)
     .map(({ term, class: group, value, aif }) => ({
       term,
       name: group === undefined ? term : `${term} (${group})`,
@@ -62,7 +55,24 @@ function shiftSection(scene: ModelScene): HTMLElement {
       to: value + attack.epsilon * aif,
     }))
     .sort((a, b) => Math.abs(b.to - b.from) - Math.abs(a.to - a.from));
+}
+
+function shiftTable(shifts: Shift[]): HTMLElement {
   const rows = shifts.map(({ name, from, to }) => [name, formatNumber(from, 4), formatNumber(to, 4)]);
+  return table('Coefficients', ['Term', 'Now', 'After training'], rows);
+}
+
+function shiftSection(scene: ModelScene, shifts: Shift[]): HTMLElement {
+  const { attack, kernel, sensitivity, verified } = scene.model;
+  const title = 'Where the coefficients go';
+  if (kernel) {
+    return section(
+      title,
+      paragraph(
+        'A kernel model has a coefficient for each row or landmark, not for each feature, so none says much by itself. See Features and Rows.',
+      ),
+    );
+  }
   // The intercept is on the target's scale, which would squeeze every other term into a corner.
   const slopes = shifts.filter(({ term }) => term !== 'intercept');
   return section(
@@ -76,14 +86,6 @@ function shiftSection(scene: ModelScene): HTMLElement {
       note(
         'Real retraining moved this model much less than predicted, so trust the directions more than the distances.',
       ),
-    disclosure(
-      scene,
-      'coefficients',
-      'Figures',
-      shortened(scene, 'coefficient rows', rows, 20, (shown) =>
-        table('Coefficients', ['Term', 'Now', 'Trained against it'], shown),
-      ),
-    ),
   );
 }
 
@@ -132,5 +134,13 @@ function directionSection(scene: ModelScene): HTMLElement {
 }
 
 export function coefficients(scene: ModelScene): Child {
-  return columns(shiftSection(scene), directionSection(scene));
+  const shifts = shiftsOf(scene.model);
+  return [
+    columns(shiftSection(scene, shifts), directionSection(scene)),
+    shifts.length > 0 &&
+      section(
+        'The coefficients',
+        disclosure(scene, 'coefficients', 'Figures', shortened(scene, 'coefficient rows', shifts, 20, shiftTable)),
+      ),
+  ];
 }

@@ -65,7 +65,7 @@ export function overview(scene: ModelScene): Child {
   return [
     h('div', { class: 'marked verdict' }, severityIcon(model.severity), h('p', {}, model.summary)),
     columns(
-      h('div', {}, headline(scene), causes(scene)),
+      h('div', { class: 'glance' }, headline(scene), causes(scene)),
       findings.length > 0 && section('What to change', findingList(scene, findings)),
       ...analysed(scene),
     ),
