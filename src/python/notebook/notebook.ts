@@ -22,7 +22,10 @@ function cellsOf(json: string): Cell[] | undefined {
   if (!Array.isArray(cells)) return undefined;
   return cells.map((cell: unknown) => {
     const lines: unknown[] = [field(cell, 'source')].flat();
-    return { source: lines.filter((line) => typeof line === 'string').join(''), isCode: field(cell, 'cell_type') === 'code' };
+    return {
+      source: lines.filter((line) => typeof line === 'string').join(''),
+      isCode: field(cell, 'cell_type') === 'code',
+    };
   });
 }
 
@@ -50,7 +53,10 @@ export function withCellSources(json: string, sources: ReadonlyMap<number, strin
     const [before = '', after = ''] = [/^\[(\s*)/.exec(old)?.[1], old.slice(old.slice(0, -1).trimEnd().length, -1)];
     const escapesAll = /\\u(?!00[01])[\da-f]{4}/i.test(old);
     const quote = (text: string) => (escapesAll ? asciiOnly(JSON.stringify(text)) : JSON.stringify(text));
-    const lines = source.split(/(?<=\n)/).filter(Boolean).map(quote);
+    const lines = source
+      .split(/(?<=\n)/)
+      .filter(Boolean)
+      .map(quote);
     const written = node.type === 'array' ? `[${before}${lines.join(`,${before}`)}${after}]` : quote(source);
     result = result.slice(0, node.offset) + written + result.slice(node.offset + node.length);
   }

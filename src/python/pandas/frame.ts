@@ -1,14 +1,30 @@
+import { arrayAttribute } from '../numpy/arrays';
 import type { Column } from '../values/column';
-import type { Rows } from '../values/rows';
-import { PyObject } from '../values/value';
+import type { Context } from '../values/context';
+import { type Expression, withoutNotes } from '../values/expression';
+import { type Rows, sameRows } from '../values/rows';
+import { Constant, PyObject, refuse, type Traits, type Unknown, type Value } from '../values/value';
+import { seriesDict } from './apply';
+import { invert, operate } from './arithmetic';
+import { setFrameAttribute, setItem } from './assign';
+import { frameAttribute } from './attributes';
+import { cellValues } from './build';
+import { columnIndex, getItem } from './select';
 
 export type Shape = 'frame' | 'series' | 'matrix' | 'vector';
 
 const TYPE_NAMES = { frame: 'DataFrame', series: 'Series', matrix: 'ndarray', vector: 'ndarray' };
 
+const CHAINED =
+  'A change to a column that was picked from its table is taken to change the table, as it did before pandas 3.';
+
 /** A DataFrame, a Series, or a NumPy array of one or two dimensions. A change in place replaces `rows` or `columns`. */
 export class Frame extends PyObject {
   readonly typeName: string;
+  /** For a Series that was picked from a table: that table, and the column as it then was. */
+  parent?: { frame: Frame; column: Column };
+  /** Those that may share memory with it, itself included. */
+  private views = new Set<Frame>([this]);
 
   constructor(
     readonly shape: Shape,
@@ -17,5 +33,154 @@ export class Frame extends PyObject {
   ) {
     super();
     this.typeName = TYPE_NAMES[shape];
+  }
+
+  get count(): number {
+    return this.rows.positions.length;
+  }
+
+  get isArray(): boolean {
+    return this.shape === 'matrix' || this.shape === 'vector';
+  }
+
+  /** It has one dimension. */
+  get isFlat(): boolean {
+    return this.shape === 'series' || this.shape === 'vector';
+  }
+
+  /** Its column, if it has only one. */
+  get only(): Column {
+    return this.columns.length === 1 ? this.columns[0] : refuse('one column is expected here');
+  }
+
+  with(columns: readonly Column[], rows = this.rows): Frame {
+    return new Frame(this.shape, rows, columns);
+  }
+
+  map(change: (column: Column) => Column): Frame {
+    return this.with(this.columns.map(change));
+  }
+
+  /** Notes that `view` shares its memory, and gives `view`. */
+  sharedWith(view: Frame): Frame {
+    view.views = this.views.add(view);
+    return view;
+  }
+
+  /** Changes it in place, and with it whatever it is a part of. */
+  become({ rows, columns }: Pick<Frame, 'rows' | 'columns'>, context: Context, overwrites = true): void {
+    const kept = new Set(columns.map(({ expression }) => withoutNotes(expression)));
+    const lost = this.columns.filter(({ expression }) => !kept.has(withoutNotes(expression)));
+    context.mutate(this);
+    const keepsRows = sameRows(rows, this.rows);
+    if (overwrites && (keepsRows || this.isArray)) {
+      this.spoilViews(
+        keepsRows ? lost : this.columns,
+        context.unknown('this changes an array that shares its memory with another'),
+      );
+      if (this.parent && lost.length > 0) {
+        context.mutate(this.parent.frame);
+        const cause = context.unknown(
+          'whether this changes the table that the column came from depends on the version of pandas',
+        );
+        const [column] = columns;
+        this.writeThrough(
+          column,
+          this.isNamed ? { kind: 'unknown', cause } : { kind: 'note', of: column.expression, remark: CHAINED },
+        );
+      }
+    }
+    if (!keepsRows) this.parent = undefined;
+    [this.rows, this.columns] = [rows, columns];
+  }
+
+  override spoil(cause: Unknown): void {
+    if (this.spoiled) return;
+    super.spoil(cause);
+    if (this.isArray) this.spoilViews(this.columns, cause);
+    if (this.parent && this.isTouched) this.writeThrough(this.parent.column, { kind: 'unknown', cause });
+  }
+
+  private spoilViews(changed: readonly Column[], cause: Unknown): void {
+    const nodes = new Set(changed.map(({ expression }) => withoutNotes(expression)));
+    for (const view of this.views) {
+      if (view === this || !(view.isArray || this.isArray)) continue;
+      view.columns = view.columns.map((column) =>
+        nodes.has(withoutNotes(column.expression)) ? { ...column, expression: { kind: 'unknown', cause } } : column,
+      );
+    }
+  }
+
+  private writeThrough(column: Column, expression: Expression): void {
+    const { parent } = this;
+    if (!parent) return;
+    const written = { ...column, label: parent.column.label, expression };
+    parent.frame.columns = parent.frame.columns.map((old) => (old === parent.column ? written : old));
+    parent.column = written;
+  }
+
+  override isHarmless(name: string): boolean {
+    return !/^(update|insert|pipe|sort|fill|put|resize|itemset|partition|setflags|__\w+__)$/.test(name);
+  }
+
+  override itemTraits(): Traits {
+    return { harmless: true, aliases: [this], transient: !this.isArray };
+  }
+
+  override weight(): number {
+    return this.count / 40 + Math.min(this.count * this.columns.length, 20_000) / 4;
+  }
+
+  override size(): number {
+    return this.count;
+  }
+
+  override asDict(): PyObject {
+    return this.shape === 'series' ? seriesDict(this) : refuse('this table as a dict is not understood');
+  }
+
+  override truth(): boolean {
+    return refuse('a table is neither true nor false', 'ValueError');
+  }
+
+  override attribute(name: string, context: Context): Value | undefined {
+    return arrayAttribute(this, name) ?? frameAttribute(this, name, context);
+  }
+
+  override item(key: Value, context: Context): Promise<Value> {
+    return getItem(this, key, context);
+  }
+
+  override setItem(key: Value, value: Value, context: Context): void {
+    setItem(this, key, value, context);
+  }
+
+  override setAttribute(name: string, value: Value, context: Context): void {
+    setFrameAttribute(this, name, value, context);
+  }
+
+  override deleteItem(key: Value): void {
+    if (this.shape !== 'frame') refuse('this deletion is not understood');
+    this.columns = this.columns.toSpliced(columnIndex(this, key), 1);
+  }
+
+  override iterate(): Value[] {
+    if (this.shape === 'frame') return this.columns.map(({ label }) => new Constant(label));
+    return this.isFlat ? cellValues(this) : refuse('a loop over the rows of an array is not understood');
+  }
+
+  override operate(operator: string, other: Value, reflected: boolean, context: Context): Value | undefined {
+    if (operator !== 'in') return operate(operator, reflected ? other : this, reflected ? this : other, context);
+    return this.shape === 'series' ? refuse('`in` on a Series is not understood') : undefined;
+  }
+
+  override update(operator: string, other: Value, context: Context): void {
+    const result = operate(operator, this, other, context);
+    if (result.count !== this.count || result.shape !== this.shape) refuse('this assignment is not understood');
+    this.become(result, context);
+  }
+
+  override unary(operator: string, context: Context): Value {
+    return operator === '~' ? invert(this) : operate('*', this, new Constant(operator === '-' ? -1 : 1), context);
   }
 }

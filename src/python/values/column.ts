@@ -2,9 +2,9 @@ import { stepValues } from '../../model/step-values';
 import { StepGraph } from '../../spec/step';
 import { type Cells, type Expression, type Leaf, type Level, lowering, withoutNotes } from './expression';
 import { type Rows, takeCells } from './rows';
-import { refuse } from './value';
+import { Constant, refuse } from './value';
 
-export type Dtype = 'int' | 'float' | 'bool' | 'object' | 'category';
+export type Dtype = 'int' | 'float' | 'bool' | 'object' | 'category' | 'datetime';
 
 /** Nobody changes a column. Its rows are those of the table that holds it. */
 export interface Column {
@@ -18,6 +18,16 @@ export interface Column {
 
 /** Null is missing. */
 export type Cell = Level | null;
+
+/** One cell as a Python value. It remembers its place, so that a list of them can become a column again. */
+export class CellValue extends Constant {
+  constructor(
+    cell: Cell,
+    readonly place: { column: Column; rows: Rows; index: number },
+  ) {
+    super(cell ?? NaN, undefined, place.column.dtype === 'float');
+  }
+}
 
 /** The column's values, one for each row. It refuses an unknown column. */
 export function cellsOf({ expression }: Pick<Column, 'expression'>, rows: Rows): Cells {
@@ -68,6 +78,7 @@ export function parseNumber(text: string): number | undefined {
 /** The column as arithmetic may use it. Text that spells numbers on these rows becomes them; other text is refused. */
 export function numeric(column: Column, rows: Rows): Expression {
   const node = withoutNotes(column.expression);
+  if (column.dtype === 'datetime') refuse(`the column \`${column.label}\` holds dates`);
   if (node.kind !== 'leaf' || node.cells instanceof Float64Array) return column.expression;
   const { codes, levels } = node.cells;
   const numbers = levels.map((level) => (typeof level === 'string' ? parseNumber(level) : Number(level)));

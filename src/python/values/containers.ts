@@ -1,4 +1,14 @@
-import { Constant, known, type Origin, PyObject, refuse, type Scalar, type Value } from './value';
+import {
+  Constant,
+  Immutable,
+  known,
+  type Origin,
+  PyObject,
+  refuse,
+  type Scalar,
+  type Unknown,
+  type Value,
+} from './value';
 
 /** The most items of a list, or characters of a string, that are held. */
 export const SIZE_LIMIT = 1_000_000;
@@ -7,8 +17,11 @@ export function checkSize(size: number): void {
   if (size > SIZE_LIMIT) refuse('this value is too large to follow');
 }
 
-/** A list, tuple or set. The order of a set is not Python's, so `iterate` refuses where it could matter. */
+/** A list, tuple or set. */
 export class PyList extends PyObject {
+  /** It is a set, or was made from one, so Python's order is not known. */
+  unordered: boolean;
+
   constructor(
     public items: Value[],
     readonly typeName: 'list' | 'tuple' | 'set' = 'list',
@@ -16,6 +29,12 @@ export class PyList extends PyObject {
   ) {
     super();
     checkSize(items.length);
+    this.unordered = typeName === 'set';
+    if (this.unordered) this.items = [...new Map(items.map((item) => [hashOf(item), item])).values()];
+  }
+
+  override spoil(cause: Unknown): void {
+    if (this.typeName !== 'tuple') super.spoil(cause);
   }
 
   override parts(): Value[] {
@@ -35,6 +54,19 @@ export function tuple(items: Value[]): PyList {
   return new PyList(items, 'tuple');
 }
 
+/** Refuses a list whose order is not known. */
+export function ordered<T extends Value>(value: T): T {
+  if (value instanceof PyList && value.unordered && value.items.length > 1) refuse('the order of a set is not known');
+  return value;
+}
+
+/** A list of what was made from the items of `sources`, one by one. */
+export function listFrom(items: Value[], sources: Value[], typeName: PyList['typeName'] = 'list'): PyList {
+  const list = new PyList(items, typeName);
+  list.unordered ||= sources.some((source) => source instanceof PyList && source.unordered);
+  return list;
+}
+
 export function listOf(scalars: Iterable<Scalar>): PyList {
   return new PyList(Array.from(scalars, (scalar) => new Constant(scalar)));
 }
@@ -47,7 +79,8 @@ export function hashOf(key: Value): string {
       ? JSON.stringify(value.value)
       : String(Number(value.value));
   }
-  if (!(value instanceof PyList)) return `#${value.serial}`;
+  if (value.typeName === 'function' || value.typeName === 'type') return `#${value.serial}`;
+  if (!(value instanceof PyList)) refuse(`a ${value.typeName} as a key is not understood`);
   let hash = '(';
   for (const item of value.items) checkSize((hash += `${hashOf(item)},`).length);
   return `${hash})`;
@@ -95,7 +128,7 @@ export class PyDict extends PyObject {
   }
 }
 
-export class Slice extends PyObject {
+export class Slice extends Immutable {
   readonly typeName = 'slice';
 
   constructor(

@@ -29,6 +29,16 @@ export interface Context {
   unknown(reason: string): Unknown;
   /** Calls any value, as the script would. */
   invoke(callee: Value, positional: Value[], keywords?: ReadonlyMap<string, Value>): Promise<Value>;
+  /** Evaluates a Python expression, with names from `lookup` before those of the caller. */
+  evaluate(
+    source: string,
+    lookup: (name: string) => Value | undefined,
+    place: (start: number, end: number) => Location,
+  ): Promise<Value>;
+  /** Runs work that may call the script's functions in another order than Python would. It refuses if they change anything. */
+  purely<T>(work: () => Promise<T>): Promise<T>;
+  /** Reads a file as text, or refuses. */
+  read(path: string): Promise<{ uri: string; text: string }>;
   /** The items of anything that can be iterated; else it refuses. */
   items(value: Value): Value[];
   /** Call it before changing an object, so that a change that may not happen spoils it. */

@@ -1,3 +1,4 @@
+import { PyList } from './containers';
 import { Constant, known, refuse, type Scalar, type Value } from './value';
 
 /** Each of these refuses another kind of value. `what` names the value in the reason. */
@@ -25,6 +26,19 @@ export function asString(value: Value, what = 'this value'): string {
 export function asBoolean(value: Value): boolean {
   const now = known(value);
   if (now instanceof Constant) return Boolean(now.value) || Number.isNaN(now.value);
-  if (['DataFrame', 'Series', 'ndarray'].includes(now.typeName)) refuse('a table is neither true nor false');
-  return now.size?.() !== 0;
+  return now.truth?.() ?? now.size?.() !== 0;
+}
+
+/** A path, from text or a `pathlib` object. */
+export function asPath(value: Value): string {
+  const path = known(value);
+  return !(path instanceof Constant) && path.typeName === 'Path' && path.text
+    ? path.text()
+    : asString(path, 'the path');
+}
+
+/** The items of a list or tuple, or else the value alone. */
+export function oneOrMany(value: Value): Value[] {
+  const many = known(value);
+  return many instanceof PyList ? many.items : [many];
 }

@@ -113,6 +113,7 @@ function bare(parameter: string): string {
 
 /** The unknown that a refusal stands for. Any other error goes on. */
 export function causeOf(error: unknown, context: Pick<Context, 'unknown'>): Unknown {
+  if (error instanceof RangeError) return context.unknown('this value is too large or too deeply nested to follow');
   if (!(error instanceof Refusal)) throw error;
   return typeof error.why === 'string' ? context.unknown(error.why) : error.why;
 }
@@ -126,8 +127,18 @@ export class Builtin<Self = undefined> extends PyObject {
     readonly name: string,
     private readonly entry: Entry<Self>,
     private readonly self: Self,
+    /** Finds a member of a class by its dotted name, as for `Path.cwd`. */
+    private readonly lookUp?: (name: string) => Value | undefined,
   ) {
     super();
+  }
+
+  override attribute(name: string): Value | undefined {
+    return this.lookUp?.(`${this.name}.${name}`);
+  }
+
+  override isHarmless(name: string): boolean {
+    return this.name.startsWith('builtins.') || this.name.startsWith('pandas.') || name === '__name__';
   }
 
   override parts(): Value[] {

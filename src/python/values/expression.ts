@@ -28,8 +28,9 @@ export interface Leaf {
 export interface Note {
   kind: 'note';
   of: Expression;
-  /** The column was picked under this label by this literal; where a slice or a computed name picked it, `literal` is false. */
-  selected?: { label: string; origin: Origin; literal: boolean };
+  /** The column was picked under this label by this literal; where a slice or a computed name picked it, `literal` is false.
+   * With `byDrop`, it is what `drop` left, and `origin` is what that was given. */
+  selected?: { label: string; origin: Origin; literal: boolean; byDrop?: boolean };
   /** A transformer added it. `entry` is the transformer's own token. */
   basis?: { entry: object; degree?: number };
   /** The dormant column that comes back when `basis.entry` goes. */

@@ -1,5 +1,6 @@
 import type { Location } from '../../text/location';
 import type { Cells, Level } from './expression';
+import { refuse, type Unknown } from './value';
 
 /** The rows that leaves are laid out on: those of a file, or of a join. */
 export interface Base {
@@ -17,6 +18,8 @@ export interface Rows {
   labels?: Cells;
   /** The name of the index. */
   labelName?: Level;
+  /** Set where the rows are known but their order is not. */
+  disorder?: Unknown;
 }
 
 export function sequence(count: number): Int32Array {
@@ -27,14 +30,19 @@ export function allRows(base: Base): Rows {
   return { base, positions: sequence(base.count) };
 }
 
-/** The rows at these places, which keep their labels. */
+/** The rows at these places, which keep their labels. It refuses if their order is not known. */
 export function takeRows(rows: Rows, picks: ArrayLike<number>): Rows {
+  return rows.disorder ? refuse(rows.disorder) : keepRows(rows, picks);
+}
+
+/** As `takeRows`, for rows that were picked by what they hold and not by where they are. */
+export function keepRows(rows: Rows, picks: ArrayLike<number>): Rows {
   const positions = new Int32Array(picks.length).map((_, index) => rows.positions[picks[index]]);
   return { ...rows, positions, labels: rows.labels ? takeCells(rows.labels, picks) : Float64Array.from(picks) };
 }
 
-export function unlabelled({ base, positions }: Rows): Rows {
-  return { base, positions };
+export function unlabelled({ base, positions, disorder }: Rows): Rows {
+  return { base, positions, disorder };
 }
 
 /** Whether they are the same rows of the same base in the same order, whatever their labels. */

@@ -17,6 +17,15 @@ export interface Origin {
   path?: (string | number)[];
 }
 
+/** A stretch of a string that stands, character for character, in the text of a literal. */
+export interface Piece {
+  /** Where it starts in the string. */
+  offset: number;
+  location: Location;
+  /** The whole literal. */
+  origin?: Origin;
+}
+
 export class Constant {
   /** Tells 2.0 from 2. */
   readonly isFloat: boolean;
@@ -26,6 +35,8 @@ export class Constant {
     /** Absent for a value that was computed. */
     readonly origin?: Origin,
     isFloat = false,
+    /** They survive `+`, `join`, `format` and f-strings. */
+    readonly pieces: readonly Piece[] = [],
   ) {
     this.isFloat = typeof value === 'number' && (isFloat || !Number.isInteger(value));
   }
@@ -37,13 +48,15 @@ export function float(value: number): Constant {
   return new Constant(value, undefined, true);
 }
 
-interface Traits {
+export interface Traits {
   /** The dotted name of something imported that is not modelled. */
   name?: string;
   /** Calling it, or anything got from it, leaves the arguments as they were. */
   harmless?: boolean;
   /** The objects that it may be, or be a view of. They change when it does. */
   aliases?: readonly PyObject[];
+  /** The aliases hold only until it is given a name, as for `df[key]`, which changes `df` only in a chain. */
+  transient?: boolean;
 }
 
 /** A value that is not known. What is computed from it keeps its reason and location. */
@@ -87,6 +100,9 @@ export abstract class PyObject {
   readonly serial = objectCount++;
   /** Set once it may have changed in a way that is not known. From then on it reads as this unknown. */
   spoiled?: Unknown;
+  /** Whether it was ever given a name, and whether the script ever set out to change it. */
+  isNamed = false;
+  isTouched = false;
   /** Its Python class, for messages and `isinstance`. */
   abstract readonly typeName: string;
 
@@ -108,12 +124,31 @@ export abstract class PyObject {
   unary?(operator: string, context: Context): Value | undefined;
   iterate?(context: Context): Iterable<Value>;
   size?(): number;
+  /** Its truth, where that is not whether it has items. */
+  truth?(): boolean;
+  /** What one operation on it costs, in items of a list. By default that is its size. */
+  weight?(): number;
+  /** What an unknown item of it may be a part of. By default that is the object itself. */
+  itemTraits?(): Traits;
+  /** What `dict` makes of it. */
+  asDict?(): PyObject;
   /** What `str` gives. */
   text?(): string;
   /** These three need not call `Context.mutate`. If one is absent or refuses, the object is spoiled. */
   setAttribute?(name: string, value: Value, context: Context): Awaitable<void>;
   setItem?(key: Value, value: Value, context: Context): Awaitable<void>;
   deleteItem?(key: Value, context: Context): void;
+}
+
+/** An object that nothing can change. */
+export abstract class Immutable extends PyObject {
+  override spoil(): void {
+    // It has no state to lose.
+  }
+
+  override isHarmless(): boolean {
+    return true;
+  }
 }
 
 /** The value as it reads now: a spoiled object is unknown. */

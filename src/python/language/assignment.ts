@@ -1,0 +1,97 @@
+import { ordered, PyDict, PyList } from '../values/containers';
+import { current, PyObject, refuse, Unknown, type Value } from '../values/value';
+import { attributeOf, change, deleteItem, itemOf, setItem } from './access';
+import { operate, valueOf } from './expressions';
+import { objectsIn } from './machine';
+import { Scope } from './scope';
+import type { Site } from './site';
+import type { Expr, StatementOf } from './syntax';
+
+export async function assign(target: Expr, value: Value, outer: Site): Promise<void> {
+  if (target.type === 'name') return outer.machine.bind(outer.scope, target.name, value);
+  const site = outer.at(target.at);
+  if (target.type === 'subscript')
+    return setItem(await valueOf(target.object, site), await valueOf(target.key, site), value, site);
+  if (target.type === 'attribute') return setAttribute(await valueOf(target.object, site), target.name, value, site);
+  if (target.type !== 'tuple' && target.type !== 'list') return undefined;
+  const values = unpacked(value, target.items, site);
+  for (const [index, item] of target.items.entries())
+    await assign(item.type === 'starred' ? item.value : item, values[index], site);
+  return undefined;
+}
+
+function unpacked(value: Value, targets: Expr[], site: Site): Value[] {
+  try {
+    const items = site.items(ordered(value));
+    const star = targets.findIndex(({ type }) => type === 'starred');
+    if (star < 0 ? items.length !== targets.length : items.length < targets.length - 1) {
+      refuse(`there are ${items.length} values for ${targets.length} names`, 'ValueError');
+    }
+    if (star >= 0) items.splice(star, 0, new PyList(items.splice(star, items.length - targets.length + 1)));
+    return items;
+  } catch (error) {
+    const cause = site.refused(error);
+    return targets.map(() => cause.with({ harmless: cause.traits.harmless, aliases: objectsIn([value]) }));
+  }
+}
+
+export function setAttribute(target: Value, name: string, value: Value, site: Site): Promise<void> {
+  return change(target, [value], site, (object) => {
+    if (object instanceof Scope) return site.machine.bind(object, name, value);
+    site.mutate(object);
+    return object.setAttribute
+      ? object.setAttribute(name, value, site)
+      : refuse(`setting \`${name}\` is not understood`);
+  });
+}
+
+/** `+=` and its kin, which change a list, an array or a table in place. */
+export async function update({ target, operator, value }: StatementOf<'update'>, site: Site): Promise<void> {
+  const owner =
+    target.type === 'attribute' || target.type === 'subscript' ? await valueOf(target.object, site) : undefined;
+  const key = target.type === 'subscript' ? await valueOf(target.key, site) : undefined;
+  const name = target.type === 'attribute' ? target.name : '';
+  const before = await (!owner
+    ? valueOf(target, site)
+    : key
+      ? itemOf(owner, key, site.at(target.at))
+      : attributeOf(owner, name, site));
+  const other = await valueOf(value, site);
+  const inPlace =
+    before instanceof PyDict ||
+    (before instanceof PyList ? before.typeName !== 'tuple' : before instanceof PyObject && before.update);
+  let after = before;
+  if (before instanceof Unknown) {
+    // It is stored again below, which tells its owner.
+    if (!before.traits.transient) site.expose([before], before);
+  } else if (inPlace) {
+    await change(before, [other], site, (object) => updateInPlace(object, operator, other, site));
+    after = current(before);
+  } else after = operate(operator, before, other, site);
+  await (!owner
+    ? assign(target, after, site)
+    : key
+      ? setItem(owner, key, after, site)
+      : setAttribute(owner, name, after, site));
+}
+
+function updateInPlace(object: PyObject, operator: string, other: Value, site: Site): void {
+  site.mutate(object);
+  if (object.update) return object.update(operator, other, site);
+  const right =
+    object instanceof PyList && operator === '+' && !(other instanceof PyList) ? new PyList(site.items(other)) : other;
+  const result = operate(operator, object, right, site);
+  if (object instanceof PyList && result instanceof PyList)
+    [object.items, object.unordered] = [result.items, result.unordered];
+  else if (object instanceof PyDict && result instanceof PyDict)
+    for (const [key, item] of result.pairs()) object.setItem(key, item);
+  else refuse(result instanceof Unknown ? result : 'this assignment is not understood');
+}
+
+export async function remove(target: Expr, site: Site): Promise<void> {
+  if (target.type === 'name') site.machine.bind(site.scope, target.name, undefined);
+  else if (target.type === 'subscript')
+    await deleteItem(await valueOf(target.object, site), await valueOf(target.key, site), site);
+  else if (target.type === 'tuple' || target.type === 'list') for (const item of target.items) await remove(item, site);
+  else await assign(target, site.unknown('this was deleted'), site);
+}

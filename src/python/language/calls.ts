@@ -1,0 +1,99 @@
+import { PyDict, PyList } from '../values/containers';
+import type { Arguments } from '../values/context';
+import { asString } from '../values/convert';
+import { Builtin, isInPlace } from '../values/entry';
+import { Constant, current, known, refuse, Unknown, type Value } from '../values/value';
+import { valueOf } from './expressions';
+import { mayDraw, mayGiveView } from './foreign';
+import { objectsIn } from './machine';
+import type { Site } from './site';
+import type { ExprOf } from './syntax';
+
+/** Methods of lists, dicts, arrays and tables that change their object without `inplace`. */
+const MUTATORS =
+  /^(append|extend|insert|add|update|remove|discard|pop|popitem|clear|setdefault|sort|reverse|fill|put|resize|itemset|partition|set_params|__\w+__)$/;
+
+export function valuesIn({ positional, keywords }: Arguments): Value[] {
+  return [...positional, ...keywords.values()].map(({ value }) => value);
+}
+
+export async function evaluateCall(node: ExprOf<'call'>, outer: Site): Promise<Value> {
+  const site = outer.at(node.at, node.callee.type === 'attribute' ? node.callee.nameAt : node.callee.at);
+  const callee = await valueOf(node.callee, outer);
+  const args: Arguments = { positional: [], keywords: new Map() };
+  let unpacked: Unknown | undefined;
+  for (const { keyword, value: expression, at } of node.args) {
+    const argument = { value: await valueOf(expression, outer), location: expression.at, whole: at };
+    try {
+      if (keyword === '*') for (const value of site.items(argument.value)) args.positional.push({ ...argument, value });
+      else if (keyword === '**') unpackKeywords(argument.value, args, argument.location);
+      else if (keyword) args.keywords.set(keyword, argument);
+      else args.positional.push(argument);
+    } catch (error) {
+      unpacked = site.refused(error);
+      // No entry declares this keyword, so a library takes the call as one that it does not understand.
+      args.keywords.set(`${keyword ?? ''}…`, argument);
+    }
+  }
+  site.machine.reached.add(node);
+  const method = node.callee.type === 'attribute' ? node.callee.name : '';
+  if (unpacked && !(callee instanceof Builtin || callee instanceof Unknown))
+    return callUnknown(unpacked.with({ aliases: objectsIn([callee]) }), args, site);
+  return callValue(callee, args, site, method);
+}
+
+function unpackKeywords(value: Value, args: Arguments, fallback: Site['location']): void {
+  const mapping = known(value);
+  if (!(mapping instanceof PyDict)) refuse('these keywords are not known');
+  for (const [key, item] of mapping.pairs()) {
+    const location = (item instanceof Constant ? item.origin?.location : undefined) ?? fallback;
+    args.keywords.set(asString(key), { value: item, location, whole: location });
+  }
+}
+
+export async function callValue(value: Value, args: Arguments, site: Site, method = ''): Promise<Value> {
+  const callee = current(value);
+  await site.machine.step(site.location);
+  if (callee instanceof Unknown) return callUnknown(callee, args, site, method);
+  if (callee instanceof Constant || !callee.call)
+    return callUnknown(site.unknown('this call is not understood'), args, site);
+  if (callee instanceof Builtin) for (const argument of valuesIn(args)) site.machine.charge(argument);
+  return site.attempt(() => callee.call?.(args, site) ?? callee);
+}
+
+/** A call that cannot be followed may change all that it can reach, unless it is known not to. */
+export function callUnknown(callee: Unknown, args: Arguments, site: Site, method = ''): Unknown {
+  const { machine } = site;
+  const { name, harmless, aliases = [] } = callee.traits;
+  const cause = name ? site.unknown(callee.reason) : callee;
+  const values = valuesIn(args);
+  if (name ? mayDraw(name) : !harmless || /^(fit|split|sample|rvs)/.test(method)) {
+    for (const type of machine.ambient) machine.singleton(type).spoil(cause);
+  }
+  const [owner] = aliases;
+  if (aliases.length === 1 && owner instanceof PyList && /^(append|extend|add)$/.test(method)) {
+    // The list is unknown already, but what it holds can still be reached through it.
+    machine.mutate(owner);
+    owner.items.push(...objectsIn(values));
+    return cause.with({ harmless: true });
+  }
+  if (!harmless) {
+    machine.expose(
+      [...values, ...aliases],
+      name ? site.unknown(`${callee.reason}, and may change what it is given`) : cause,
+    );
+    machine.mayRaise(cause);
+    return cause.with({});
+  }
+  const { keywords } = args;
+  if (isInPlace(args) || MUTATORS.test(method)) site.corrupt(aliases, cause);
+  // A generator's `shuffle`, and `out=` or `copy=False` anywhere, write to an argument.
+  if (method === 'shuffle' && !name) machine.expose(values, cause);
+  machine.expose([keywords.get('out')?.value ?? cause.with({})], cause);
+  if (['copy', 'copy_X'].some((keyword) => keywords.has(keyword)) && name?.startsWith('sklearn.')) {
+    machine.expose(values, cause);
+    return cause.with({});
+  }
+  if (name) return cause.with({ harmless, aliases: mayGiveView(name) ? objectsIn(values) : [] });
+  return method === 'copy' || callee.traits.transient ? cause.with({ harmless }) : callee;
+}

@@ -1,0 +1,224 @@
+import { formatted } from '../stdlib/formatting';
+import { binary, unary } from '../stdlib/operators';
+import { CellValue } from '../values/column';
+import { listFrom, PyDict, PyList, Slice } from '../values/containers';
+import { asBoolean } from '../values/convert';
+import { causeOf } from '../values/entry';
+import { joinText } from '../values/text';
+import { Constant, current, known, NONE, refuse, Unknown, type Value } from '../values/value';
+import { attributeOf, itemOf } from './access';
+import { assign } from './assignment';
+import { evaluateCall } from './calls';
+import { doubtfully, repeatDoubtfully } from './control';
+import { foreign } from './foreign';
+import { defineFunction } from './functions';
+import { either, objectsIn } from './machine';
+import { Scope } from './scope';
+import type { Site } from './site';
+import type { Expr, ExprOf, StringPart } from './syntax';
+
+/** Python's own names that are not modelled, and change nothing. */
+const INERT_BUILTINS =
+  /^(display|input|id|hash|dir|help|iter|next|format|callable|bytes|complex|object|hex|bin|oct|divmod|issubclass|get_ipython|[A-Z]\w*(Error|Warning|Exception)|Exception)$/;
+
+export async function valueOf(node: Expr, outer: Site): Promise<Value> {
+  const pause = outer.machine.step(node.at);
+  if (pause) await pause;
+  if (node.type === 'constant') return node.value;
+  const site = outer.at(node.at, node.type === 'attribute' ? node.nameAt : node.at);
+  switch (node.type) {
+    case 'name':
+      return current(lookUp(node.name, site));
+    case 'template':
+      return site.attempt(() => template(node.parts, site));
+    case 'attribute':
+      return attributeOf(await valueOf(node.object, site), node.name, site);
+    case 'subscript':
+      return itemOf(await valueOf(node.object, site), await valueOf(node.key, site), site);
+    case 'slice': {
+      const bounds = [NONE, NONE, NONE] as Value[];
+      for (const [index, bound] of node.bounds.entries()) if (bound) bounds[index] = await valueOf(bound, site);
+      return new Slice(bounds[0], bounds[1], bounds[2]);
+    }
+    case 'call':
+      return evaluateCall(node, site);
+    case 'binary':
+      return operate(node.operator, await valueOf(node.left, site), await valueOf(node.right, site), site);
+    case 'comparison':
+      return compare(node, site);
+    case 'unary': {
+      const operand = await valueOf(node.operand, site);
+      return site.attempt(() => unary(node.operator, operand, site));
+    }
+    case 'logical': {
+      const left = await valueOf(node.left, site);
+      const truth = truthOf(left, site);
+      if (truth instanceof Unknown) return oneOf(truth, [node.right], site, [left]);
+      return truth === (node.operator === 'or') ? left : valueOf(node.right, site);
+    }
+    case 'conditional': {
+      const truth = truthOf(await valueOf(node.condition, site), site);
+      if (truth instanceof Unknown) return oneOf(truth, [node.then, node.otherwise], site, []);
+      return valueOf(truth ? node.then : node.otherwise, site);
+    }
+    case 'lambda':
+      return defineFunction(node.definition, site);
+    case 'list':
+    case 'tuple':
+    case 'set':
+      return display(node, site);
+    case 'dict':
+      return dictionary(node, site);
+    case 'comprehension':
+      return comprehension(node, site);
+    case 'named': {
+      const value = await valueOf(node.value, site);
+      let scope = site.scope;
+      while (scope.kind === 'comprehension' && scope.parent) scope = scope.parent;
+      await assign(node.target, value, site.within(scope));
+      return value;
+    }
+    default:
+      return site.unknown(`${node.type === 'opaque' ? node.what : '`*` here'} is not understood`);
+  }
+}
+
+function lookUp(name: string, site: Site): Value {
+  const value = site.scope.find(name) ?? site.machine.modules.find(`builtins.${name}`);
+  if (value) return value;
+  if (INERT_BUILTINS.test(name)) return foreign(`builtins.${name}`, site.location);
+  // Any of the modules imported with `*` may hold it, so the least trusted one counts.
+  const guesses = site.scope.module.fallbacks.map((fallback) => fallback(name));
+  const guess = guesses.find((option) => option instanceof Unknown && !option.traits.harmless) ?? guesses.at(-1);
+  return guess ?? site.unknown(`\`${name}\` is not defined`).with({ name });
+}
+
+export function truthOf(value: Value, site: Site): boolean | Unknown {
+  try {
+    return asBoolean(value);
+  } catch (error) {
+    return causeOf(error, site);
+  }
+}
+
+export function operate(operator: string, left: Value, right: Value, site: Site): Value {
+  try {
+    const result = binary(operator, left, right, site);
+    for (const value of [left, right, result]) site.machine.charge(value);
+    return result;
+  } catch (error) {
+    // The sum of two lists holds what they hold.
+    const lists = [left, right].filter((side) => side instanceof PyList);
+    const cause = site.refused(error);
+    return lists.length > 0 ? cause.with({ aliases: objectsIn(lists.flatMap((list) => list.items)) }) : cause;
+  }
+}
+
+async function compare({ operators, operands }: ExprOf<'comparison'>, site: Site): Promise<Value> {
+  let left = await valueOf(operands[0], site);
+  for (let index = 0; ; index++) {
+    const right = await valueOf(operands[index + 1], site);
+    const result = operate(operators[index], left, right, site);
+    if (index === operators.length - 1) return result;
+    const truth = truthOf(result, site);
+    if (truth !== true) return truth === false ? result : truth;
+    left = right;
+  }
+}
+
+async function oneOf(cause: Unknown, nodes: Expr[], site: Site, options: Value[]): Promise<Value> {
+  for (const node of nodes) await doubtfully(cause, site, async () => void options.push(await valueOf(node, site)));
+  return either(cause, options);
+}
+
+async function template(parts: StringPart[], site: Site): Promise<Constant> {
+  const fields: [Value, string | undefined, Constant | undefined][] = [];
+  for (const part of parts) {
+    if (part instanceof Constant) fields.push([part, undefined, undefined]);
+    else fields.push([await valueOf(part.value, site), part.conversion, await template(part.format, site)]);
+  }
+  return joinText(
+    fields.map(([value, conversion, format]) => formatted(value, String(format?.value ?? ''), conversion)),
+  );
+}
+
+async function display(node: ExprOf<'list' | 'tuple' | 'set'>, site: Site): Promise<Value> {
+  const values: Value[] = [];
+  for (const item of node.items) values.push(await valueOf(item.type === 'starred' ? item.value : item, site));
+  const elements = node.items.map((item) => item.at);
+  try {
+    const items = values.flatMap((value, index) => {
+      if (node.items[index].type === 'starred') return site.items(value);
+      if (!(value instanceof Constant) || value instanceof CellValue) return [value];
+      const origin = { ...(value.origin ?? { location: elements[index] }), item: { elements, index } };
+      return [new Constant(value.value, origin, value.isFloat, value.pieces)];
+    });
+    return new PyList(items, node.type, { location: node.at });
+  } catch (error) {
+    return site.refused(error).with({ aliases: objectsIn(values) });
+  }
+}
+
+async function dictionary(node: ExprOf<'dict'>, site: Site): Promise<Value> {
+  const pairs: [Value | undefined, Value][] = [];
+  for (const { key, value } of node.pairs) pairs.push([key && (await valueOf(key, site)), await valueOf(value, site)]);
+  try {
+    const all = pairs.flatMap(([key, value]): [Value, Value][] => {
+      if (key) return [[key, value]];
+      const mapping = known(value);
+      return mapping instanceof PyDict ? mapping.pairs() : refuse('these keys are not known');
+    });
+    return new PyDict(all, { location: node.at });
+  } catch (error) {
+    return site.refused(error).with({ aliases: objectsIn(pairs.map(([, value]) => value)) });
+  }
+}
+
+/** A longer comprehension is not followed item by item. */
+const COMPREHENSION_LIMIT = 25_000;
+
+async function comprehension(node: ExprOf<'comprehension'>, outer: Site): Promise<Value> {
+  const site = outer.within(new Scope(outer.scope.uri, outer.scope, 'comprehension'));
+  const [results, sources, causes] = [[] as Value[], [] as Value[], [] as Unknown[]];
+  const from = async (index: number): Promise<undefined> => {
+    const clause = node.clauses.at(index);
+    if (!clause) return void results.push(await valueOf(node.element, site));
+    if ('condition' in clause) {
+      const truth = truthOf(await valueOf(clause.condition, site), site);
+      if (!(truth instanceof Unknown)) return truth ? from(index + 1) : undefined;
+      causes.push(truth);
+      return void (await doubtfully(truth, site, () => from(index + 1)));
+    }
+    const source = await valueOf(clause.source, site);
+    const items = itemsOrUnknown(source, site.at(clause.source.at), COMPREHENSION_LIMIT);
+    sources.push(source);
+    const visit = async (item: Value) => {
+      await assign(clause.target, item, site);
+      return from(index + 1);
+    };
+    if (items instanceof Unknown) {
+      causes.push(items);
+      await repeatDoubtfully(items, site, () => visit(items));
+    } else for (const item of items) await visit(item);
+    return undefined;
+  };
+  await from(0);
+  if (causes.length > 0) return causes[0].with({ harmless: true, aliases: objectsIn(results) });
+  return site.attempt(() => {
+    if (node.makes !== 'dict') return listFrom(results, sources, node.makes);
+    return new PyDict(results.map((pair) => site.items(pair)).map(([key, value]) => [key, value]));
+  });
+}
+
+/** The items to loop over, or an unknown that stands for each of them. */
+export function itemsOrUnknown(source: Value, site: Site, limit: number): Value[] | Unknown {
+  try {
+    const items = site.items(source);
+    return items.length <= limit ? items : refuse('this loop is too long to follow');
+  } catch (error) {
+    const cause = causeOf(error, site);
+    return source instanceof Unknown
+      ? source.with({ ...source.traits, name: undefined })
+      : cause.with({ harmless: true, aliases: objectsIn([source]) });
+  }
+}

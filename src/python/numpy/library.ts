@@ -1,0 +1,255 @@
+import { AnyCell } from '../pandas/apply';
+import { operate, rounded, tested, toDecimals } from '../pandas/arithmetic';
+import { asCell, asFrame, cellsIn, cellValues, fixedColumn, isMovable, vectorOf } from '../pandas/build';
+import { clipped, where } from '../pandas/cleaning';
+import { converted } from '../pandas/dtypes';
+import { filled, withExpression } from '../pandas/fill';
+import { cellReduction, numericReduction, quantileOf, reduce, type Statistic } from '../pandas/statistics';
+import { binary } from '../stdlib/operators';
+import { type Column, numbersOf, numeric, sortedLevels, valuesOf } from '../values/column';
+import { oneOrMany } from '../values/convert';
+import { tuple } from '../values/containers';
+import type { Call, Entry, Library } from '../values/entry';
+import type { Expression } from '../values/expression';
+import type { Rows } from '../values/rows';
+import { Constant, float, NONE, refuse, type Value } from '../values/value';
+import { asArray, copyOf } from './arrays';
+import { CREATION } from './creation';
+import { RANDOM } from './random';
+
+type Rule = (column: Column, rows: Rows, call: Call) => Column;
+
+/** A function of each cell, which takes a number, a table or an array, and gives the like. */
+function elementwise(rule: Rule, parameters = 'x'): Entry {
+  return {
+    parameters,
+    run(call) {
+      const given = call.value('x');
+      const frame =
+        given instanceof Constant
+          ? vectorOf([asCell(given)], given.isFloat ? 'float' : undefined)
+          : given instanceof AnyCell
+            ? given.series
+            : asFrame(given, call.context);
+      const result = frame.map((column) => rule(column, frame.rows, call));
+      if (given instanceof AnyCell) return new AnyCell(result);
+      return given instanceof Constant
+        ? cellValues(result).map(({ value, isFloat }) => new Constant(value, undefined, isFloat))[0]
+        : result;
+    },
+  };
+}
+
+function smooth(make: (of: Expression) => Expression): Entry {
+  return elementwise((column, rows) => withExpression(column, make(numeric(column, rows)), 'float'));
+}
+
+function logarithm(base: number, exact: (value: number) => number): Entry {
+  const entry = smooth((of) => ({ kind: 'affine', of: { kind: 'log', of }, shift: 0, unit: Math.log(base) }));
+  return {
+    ...entry,
+    run: (call) => (call.value('x') instanceof Constant ? float(exact(call.number('x'))) : entry.run(call, undefined)),
+  };
+}
+
+/** A function that no step computes. If it is not a step function, it is followed only on columns that cannot move. */
+function tabulated(rule: (value: number) => number, isStepwise: boolean): Entry {
+  return elementwise((column, rows, call) => {
+    if (!isStepwise && isMovable(column)) refuse(`\`${call.name}\` of a column is not understood`);
+    return fixedColumn(column.label, Array.from(numbersOf(column, rows), rule), rows, [column], 'float');
+  });
+}
+
+function testing(test: (value: number) => boolean): Entry {
+  return elementwise((column, rows) =>
+    tested({ ...column, expression: numeric(column, rows) }, rows, (cell) => test(Number(cell ?? NaN))),
+  );
+}
+
+function operating(operator: string): Entry {
+  return { parameters: 'x1, x2', run: (call) => binary(operator, call.value('x1'), call.value('x2'), call.context) };
+}
+
+function bounding(operator: string): Entry {
+  return {
+    parameters: 'x1, x2',
+    run(call) {
+      const [a, b] = [call.value('x1'), call.value('x2')];
+      if (a instanceof Constant && b instanceof Constant)
+        return float((operator === '<' ? Math.max : Math.min)(call.number('x1'), call.number('x2')));
+      const [frame, bound] = a instanceof Constant ? [b, a] : [a, b];
+      return where(operate(operator, frame, bound, call.context), bound, frame, call, true);
+    },
+  };
+}
+
+function summary(name: Statistic, skipsMissing: boolean): Entry {
+  return {
+    parameters: 'a, axis, *, ddof',
+    run(call) {
+      const frame = asFrame(call.value('a'), call.context);
+      // NumPy hands most of these to pandas, which skips what is missing, and has changed what no axis means.
+      const isPandas = !frame.isArray && name !== 'median';
+      const whole = !isPandas || ['mean', 'min', 'max'].includes(name);
+      return reduce(
+        isPandas ? frame : asArray(copyOf(frame)),
+        numericReduction(name, skipsMissing || isPandas, call.integer('ddof', 0)),
+        call,
+        whole,
+      );
+    },
+  };
+}
+
+function quantile(scale: number, skipsMissing: boolean): Entry {
+  return {
+    parameters: 'a, q, axis',
+    run: (call) =>
+      quantileOf(
+        asArray(copyOf(asFrame(call.value('a'), call.context))),
+        call.value('q'),
+        scale,
+        call,
+        skipsMissing,
+        true,
+      ),
+  };
+}
+
+function choose(call: Call): Value {
+  const condition = call.value('condition');
+  if (call.argument('x')) return asArray(where(condition, call.value('x'), call.value('y'), call, false));
+  const { only, rows } = asFrame(condition, call.context);
+  if (rows.disorder) refuse(rows.disorder);
+  return tuple([
+    vectorOf(
+      valuesOf(only, rows).flatMap((cell, place) => (cell === null || cell ? place : [])),
+      'int',
+    ),
+  ]);
+}
+
+const TYPES =
+  'float64 float32 double int64 int32 int16 int8 uint8 int_ bool_ object_ str_ number integer floating'.split(' ');
+const STATISTICS = ['mean', 'median', 'min', 'max', 'sum', 'std', 'var'] as const;
+const OPERATORS = {
+  add: '+',
+  subtract: '-',
+  multiply: '*',
+  divide: '/',
+  true_divide: '/',
+  power: '**',
+  logical_and: '&',
+  logical_or: '|',
+};
+
+export const NUMPY: Library = {
+  ...CREATION,
+  ...RANDOM,
+  ...Object.fromEntries(
+    TYPES.map((name) => [`numpy.${name}`, elementwise((column, rows) => converted(column, rows, name))]),
+  ),
+  ...Object.fromEntries(['float', 'int', 'bool', 'object', 'str'].map((name) => [`numpy.${name}`, `builtins.${name}`])),
+  ...Object.fromEntries(
+    STATISTICS.flatMap((name) => [
+      [`numpy.${name}`, summary(name, false)] as const,
+      [`numpy.nan${name}`, summary(name, true)] as const,
+    ]),
+  ),
+  ...Object.fromEntries(Object.entries(OPERATORS).map(([name, operator]) => [`numpy.${name}`, operating(operator)])),
+  'numpy.amin': 'numpy.min',
+  'numpy.amax': 'numpy.max',
+  'numpy.percentile': quantile(100, false),
+  'numpy.nanpercentile': quantile(100, true),
+  'numpy.quantile': quantile(1, false),
+  'numpy.any': {
+    parameters: 'a, axis',
+    run: (call) =>
+      reduce(
+        asFrame(call.value('a'), call.context),
+        cellReduction((cells) => cells.some(Boolean)),
+        call,
+        true,
+      ),
+  },
+  'numpy.all': {
+    parameters: 'a, axis',
+    run: (call) =>
+      reduce(
+        asFrame(call.value('a'), call.context),
+        cellReduction((cells) => cells.every(Boolean)),
+        call,
+        true,
+      ),
+  },
+  'numpy.unique': {
+    parameters: 'ar',
+    run(call) {
+      const cells = cellsIn(call.value('ar'), call.context);
+      return vectorOf([...sortedLevels(cells), ...(cells.includes(null) ? [null] : [])]);
+    },
+  },
+  'numpy.nan': float(NaN),
+  'numpy.NaN': 'numpy.nan',
+  'numpy.NAN': 'numpy.nan',
+  'numpy.inf': float(Infinity),
+  'numpy.Inf': 'numpy.inf',
+  'numpy.pi': float(Math.PI),
+  'numpy.e': float(Math.E),
+  'numpy.newaxis': NONE,
+  'numpy.log': smooth((of) => ({ kind: 'log', of })),
+  'numpy.log1p': smooth((of) => ({ kind: 'log', of: { kind: 'affine', of, shift: -1, unit: 1 } })),
+  'numpy.log2': logarithm(2, Math.log2),
+  'numpy.log10': logarithm(10, Math.log10),
+  'numpy.exp': smooth((of) => ({ kind: 'exp', of })),
+  'numpy.expm1': smooth((of) => ({ kind: 'affine', of: { kind: 'exp', of }, shift: 1, unit: 1 })),
+  'numpy.sqrt': smooth((of) => ({ kind: 'power', of, exponent: 0.5 })),
+  'numpy.square': smooth((of) => ({ kind: 'power', of, exponent: 2 })),
+  'numpy.abs': elementwise((column, rows) => withExpression(column, { kind: 'abs', of: numeric(column, rows) })),
+  'numpy.absolute': 'numpy.abs',
+  'numpy.round': elementwise(
+    (column, rows, call) => rounded(column, rows, toDecimals(call.integer('decimals', 0))),
+    'x, decimals',
+  ),
+  'numpy.around': 'numpy.round',
+  'numpy.floor': tabulated(Math.floor, true),
+  'numpy.ceil': tabulated(Math.ceil, true),
+  'numpy.sign': tabulated(Math.sign, true),
+  'numpy.sin': tabulated(Math.sin, false),
+  'numpy.cos': tabulated(Math.cos, false),
+  'numpy.isnan': testing(Number.isNaN),
+  'numpy.isfinite': testing(Number.isFinite),
+  'numpy.isinf': testing((value) => Math.abs(value) === Infinity),
+  'numpy.logical_not': testing((value) => value === 0),
+  'numpy.nan_to_num': {
+    ...elementwise(
+      (column, rows, call) =>
+        numbersOf(column, rows).some((value) => Math.abs(value) === Infinity)
+          ? refuse('the column holds an infinity')
+          : filled(column, rows, call.number('nan', 0)),
+      'x, *, nan',
+    ),
+    otherwise(cause, call) {
+      if (call.restKeywords.has('copy') || call.rest.length > 0)
+        call.context.expose([call.argument('x')?.value ?? NONE], cause);
+      return cause.with({ harmless: true });
+    },
+  },
+  'numpy.maximum': bounding('<'),
+  'numpy.minimum': bounding('>'),
+  'numpy.clip': {
+    parameters: 'a, a_min, a_max',
+    run: (call) =>
+      clipped(asFrame(call.value('a'), call.context), call.optional('a_min'), call.optional('a_max'), call),
+  },
+  'numpy.where': { parameters: 'condition, x, y', run: choose },
+  'numpy.select': {
+    parameters: 'condlist, choicelist, default',
+    run(call) {
+      const choices = oneOrMany(call.value('choicelist'));
+      const pick = (rest: Value, condition: Value, index: number) =>
+        asArray(where(condition, choices.at(index) ?? refuse('a choice is lacking'), rest, call, false));
+      return oneOrMany(call.value('condlist')).reduceRight(pick, call.optional('default') ?? new Constant(0));
+    },
+  },
+};

@@ -1,0 +1,140 @@
+import { type Cell, cellList, type Column, fixedLeaf, packCells, spread } from '../values/column';
+import { type Cells, type Expression, type Leaf, nodesOf, replacingLeaves } from '../values/expression';
+import { allRows, type Rows, sameRows, sequence, takeCells } from '../values/rows';
+import { refuse } from '../values/value';
+import { labelCells, labelsOf } from './build';
+
+/** Columns with the rows that they lie on. */
+export interface Block {
+  rows: Rows;
+  columns: readonly Column[];
+}
+
+function sameCells(a: Cells, b: Cells): boolean {
+  if (a === b) return true;
+  if (a instanceof Float64Array && b instanceof Float64Array)
+    return a.length === b.length && a.every((value, index) => Object.is(value, b[index]));
+  const [left, right] = [cellList(a), cellList(b)];
+  return left.length === right.length && left.every((cell, index) => cell === right[index]);
+}
+
+const variants = new WeakMap<Leaf, Leaf[]>();
+
+/** The leaf with other cells. The same cells give the same leaf, so that a column treated twice alike is one input. */
+export function variantOf(leaf: Leaf, cells: Cells): Leaf {
+  const made = variants.get(leaf) ?? [];
+  const variant = made.find((other) => sameCells(other.cells, cells)) ?? { ...leaf, cells };
+  variants.set(leaf, [variant, ...made.filter((other) => other !== variant).slice(0, 3)]);
+  return variant;
+}
+
+export function sameLabels(a: Rows, b: Rows): boolean {
+  return (
+    a.positions.length === b.positions.length && (a.labels === b.labels || sameCells(labelCells(a), labelCells(b)))
+  );
+}
+
+/** The expression, but missing on the rows where `isBlank` holds. */
+export function blanked(
+  column: Column,
+  rows: Rows,
+  isBlank: (index: number) => boolean,
+  sources: readonly Column[] = [],
+): Expression {
+  const cells = new Float64Array(rows.positions.length).map((_, index) => (isBlank(index) ? NaN : 0));
+  return {
+    kind: 'sum',
+    left: column.expression,
+    right: fixedLeaf(String(column.label), cells, rows, [column, ...sources]),
+  };
+}
+
+/** The columns on other rows: row i takes row `picks[i]` of the block, and is missing where that is −1. */
+export function onto(
+  { rows, columns }: Block,
+  target: Rows,
+  picks: ArrayLike<number> = sequence(rows.positions.length),
+): Column[] {
+  if (picks.length !== target.positions.length) refuse('the lengths differ', 'ValueError');
+  const positions = Int32Array.from(picks, (pick) => (pick < 0 ? -1 : rows.positions[pick]));
+  if (sameRows({ base: rows.base, positions }, target)) return [...columns];
+  const move = replacingLeaves((leaf) => variantOf(leaf, spread(takeCells(leaf.cells, positions), target)));
+  const hasGaps = positions.includes(-1);
+  return columns.map((column) => {
+    const moved = { ...column, expression: move(column.expression) };
+    if (!hasGaps) return moved;
+    const fillsGaps = nodesOf(column.expression).some(
+      ({ kind }) => kind === 'impute' || kind === 'constant' || kind === 'indicator',
+    );
+    const dtype = column.dtype === 'int' || column.dtype === 'bool' ? 'float' : column.dtype;
+    return {
+      ...moved,
+      dtype,
+      expression: fillsGaps ? blanked(moved, target, (index) => picks[index] < 0) : moved.expression,
+    };
+  });
+}
+
+/** As `onto`, by position. That needs both orders to be known, unless the rows are the same. */
+export function byPosition(block: Block, target: Rows): Column[] {
+  const disorder = block.rows.disorder ?? target.disorder;
+  const hasLeaves = block.columns.some(({ expression }) => nodesOf(expression).some(({ kind }) => kind === 'leaf'));
+  return disorder && hasLeaves && !sameRows(block.rows, target) ? refuse(disorder) : onto(block, target);
+}
+
+/** For each label, the place of the row that has it, or −1. */
+export function placesOf(labels: readonly Cell[], rows: Rows): number[] {
+  const places = new Map(labelsOf(rows).map((label, index) => [label, index]));
+  if (places.size < rows.positions.length)
+    refuse('the index has repeated labels, so the rows cannot be matched', 'ValueError');
+  return labels.map((label) => places.get(label) ?? -1);
+}
+
+/** As `onto`, matching the index labels as pandas does. */
+export function byLabel(block: Block, target: Rows): Column[] {
+  if (sameLabels(block.rows, target)) return byPosition(block, target);
+  const disorder = [block.rows, target].find((rows) => !rows.labels)?.disorder;
+  return disorder ? refuse(disorder) : onto(block, target, placesOf(labelsOf(target), block.rows));
+}
+
+/** The rows that the result of a join lies on: those of a file, if any is. */
+function leading(blocks: readonly Block[]): Rows {
+  return (blocks.find(({ rows }) => rows.base.file) ?? blocks.at(0) ?? refuse('there is nothing to join', 'ValueError'))
+    .rows;
+}
+
+/** Joins by position, as `np.hstack` does. */
+export function sideBySide(blocks: readonly Block[]): Block {
+  const rows = leading(blocks);
+  return { rows, columns: blocks.flatMap((block) => byPosition(block, rows)) };
+}
+
+/** New rows with a base of their own, which take their lines from these rows. */
+export function freshRows({ base, positions, disorder }: Rows, picks: ArrayLike<number>): Rows {
+  const lines = base.file?.lines;
+  const file = base.file &&
+    lines && { ...base.file, lines: Uint32Array.from(picks, (pick) => (pick < 0 ? 1 : lines[positions[pick]])) };
+  return { ...allRows({ count: picks.length, file }), disorder };
+}
+
+/** Joins on the index labels, as `pd.concat` does along the columns. Each block's columns come back apart. */
+export function joinOnLabels(
+  blocks: readonly Block[],
+  how: 'outer' | 'inner' | 'sorted',
+): { rows: Rows; parts: Column[][] } {
+  let rows = leading(blocks);
+  if (!blocks.every((block) => sameLabels(block.rows, rows))) {
+    const sets = blocks.map((block) => new Set(labelsOf(block.rows)));
+    const labels = [...new Set(sets.flatMap((set) => [...set]))].filter(
+      (label) => how !== 'inner' || sets.every((set) => set.has(label)),
+    );
+    if (how === 'sorted') labels.sort((a, b) => ((a ?? '') < (b ?? '') ? -1 : 1));
+    const picks = placesOf(labels, rows);
+    const { base, positions, disorder } = rows;
+    const kept = picks.includes(-1)
+      ? freshRows(rows, picks)
+      : { base, disorder, positions: Int32Array.from(picks, (pick) => positions[pick]) };
+    rows = { ...kept, labels: packCells(labels) };
+  }
+  return { rows, parts: blocks.map((block) => byLabel(block, rows)) };
+}

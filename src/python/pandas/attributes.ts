@@ -1,0 +1,80 @@
+import { asArray, TO_NUMPY } from '../numpy/arrays';
+import { listOf, tuple } from '../values/containers';
+import type { Context } from '../values/context';
+import { Builtin, methodOf } from '../values/entry';
+import { Constant, type Value } from '../values/value';
+import { APPLYING } from './apply';
+import { labelsOf, seriesOf, vectorOf } from './build';
+import { Categories, factorized } from './categories';
+import { CLEANING } from './cleaning';
+import { COLUMN_METHODS, columnOf } from './column-methods';
+import { DateParts } from './dates';
+import { DtypeValue, knownDtype } from './dtypes';
+import type { Frame } from './frame';
+import { GROUPING } from './groups';
+import { JOINING } from './join';
+import { Index } from './labels';
+import { ROW_METHODS } from './row-methods';
+import { Indexer, selectedAt } from './select';
+import { STATISTICS } from './statistics';
+import { TextMethods } from './text';
+
+/** Members of a DataFrame that are not modelled, and that hide a column of the same name. */
+const OTHER_MEMBERS =
+  /^(T|agg|corr|cov|describe|diff|empty|get|hist|info|keys|melt|pivot|plot|prod|product|rank|shift|stack|style|take|update)$/;
+
+function property(frame: Frame, name: string): Value | undefined {
+  const { rows, columns, count, isFlat } = frame;
+  switch (name) {
+    case 'shape':
+      return tuple(listOf(isFlat ? [count] : [count, columns.length]).items);
+    case 'ndim':
+      return new Constant(isFlat ? 1 : 2);
+    case 'size':
+      return new Constant(count * columns.length);
+    case 'empty':
+      return new Constant(count * columns.length === 0);
+    case 'values':
+      return asArray(frame);
+    case 'to_numpy':
+      return new Builtin(name, TO_NUMPY, frame);
+    case 'columns':
+      return isFlat ? undefined : new Index(columns.map(({ label }) => new Constant(label)));
+    case 'index':
+      return new Index(vectorOf(labelsOf(rows)), frame);
+    case 'loc':
+    case 'at':
+      return new Indexer(frame, 'label');
+    case 'iloc':
+    case 'iat':
+      return new Indexer(frame, 'position');
+    case 'dtypes':
+      if (isFlat) return new DtypeValue(knownDtype(frame.only));
+      return seriesOf(
+        columns.map((column) => new DtypeValue(knownDtype(column)).text()),
+        columns.map(({ label }) => label),
+      );
+    default:
+      return isFlat ? seriesProperty(frame, name) : undefined;
+  }
+}
+
+function seriesProperty(frame: Frame, name: string): Value | undefined {
+  if (name === 'name') return new Constant(frame.only.label);
+  if (name === 'dtype') return new DtypeValue(knownDtype(frame.only));
+  if (name === 'str') return new TextMethods(frame);
+  if (name === 'dt') return new DateParts(frame);
+  if (name === 'factorize')
+    return new Builtin(name, { parameters: 'sort', run: (call) => factorized(frame, call.boolean('sort')) }, undefined);
+  if (name === 'codes' || name === 'categories') return new Categories(frame).attribute(name);
+  return name === 'cat' ? new Categories(frame) : undefined;
+}
+
+/** Arrays answer to the methods of a Series too. Where Python would raise instead, no model is fitted at all. */
+export function frameAttribute(frame: Frame, name: string, context: Context): Value | undefined {
+  const tables = [COLUMN_METHODS, ROW_METHODS, CLEANING, STATISTICS, APPLYING, JOINING, GROUPING];
+  const member = property(frame, name) ?? tables.map((methods) => methodOf(methods, frame, name)).find(Boolean);
+  if (member ?? OTHER_MEMBERS.test(name)) return member;
+  const column = frame.shape === 'frame' ? frame.columns.find(({ label }) => label === name) : undefined;
+  return column && columnOf(frame, column, selectedAt(column, { location: context.nameLocation }, true));
+}

@@ -1,0 +1,150 @@
+import {
+  type Cell,
+  cellList,
+  CellValue,
+  type Column,
+  type Dtype,
+  fixedLeaf,
+  packCells,
+  valuesOf,
+} from '../values/column';
+import { checkSize, ordered, PyList } from '../values/containers';
+import type { Context } from '../values/context';
+import { asScalar } from '../values/convert';
+import { type Cells, nodesOf } from '../values/expression';
+import { allRows, keepRows, type Rows, sequence, unlabelled } from '../values/rows';
+import { Constant, known, refuse, type Value } from '../values/value';
+import { sideBySide } from './align';
+import { Frame } from './frame';
+import { Index } from './labels';
+
+/** A computed column with more values than this is hardly an encoding, so the hover says that it does not move. */
+const FEW_VALUES = 32;
+
+export function asCell(value: Value): Cell {
+  const scalar = asScalar(value);
+  return Number.isNaN(scalar) ? null : scalar;
+}
+
+/** The type that pandas would infer. */
+export function dtypeOf(cells: readonly Cell[], isFloat = false): Dtype {
+  if (cells.length > 0 && cells.every((cell) => typeof cell === 'boolean')) return 'bool';
+  if (cells.some((cell) => typeof cell === 'string' || typeof cell === 'boolean')) return 'object';
+  return !isFloat && cells.every((cell) => Number.isInteger(cell)) ? 'int' : 'float';
+}
+
+/** An immutable column with these values, one for each of `rows`. */
+export function fixedColumn(
+  label: Column['label'],
+  cells: readonly Cell[],
+  rows: Rows,
+  sources: readonly Column[],
+  dtype = dtypeOf(cells),
+): Column {
+  return { label, dtype, expression: fixedLeaf(String(label), packCells(cells), rows, sources) };
+}
+
+/** As `fixedColumn`, for values that were worked out one by one, perhaps by a smooth function. */
+export function computedColumn(
+  label: Column['label'],
+  cells: readonly Cell[],
+  rows: Rows,
+  sources: readonly Column[],
+  dtype = dtypeOf(cells),
+): Column {
+  const column = fixedColumn(label, cells, rows, sources, dtype);
+  if (dtype === 'object' || new Set(cells).size <= FEW_VALUES) return column;
+  return {
+    ...column,
+    expression: {
+      kind: 'note',
+      of: column.expression,
+      remark: 'A column that the script computes value by value is taken to be immutable.',
+    },
+  };
+}
+
+export function constantColumn(label: Column['label'], value: Constant, rows: Rows): Column {
+  const cell = asCell(value);
+  if (cell === null || typeof cell === 'string')
+    return fixedColumn(label, new Array<Cell>(rows.positions.length).fill(cell), rows, []);
+  return { label, dtype: dtypeOf([cell], value.isFloat), expression: { kind: 'constant', value: Number(cell) } };
+}
+
+/** Whether the attacker could move it. */
+export function isMovable({ expression }: Column): boolean {
+  return nodesOf(expression).some((node) => node.kind === 'leaf' && node.raw && node.cells instanceof Float64Array);
+}
+
+export function inlineRows(count: number): Rows {
+  checkSize(count);
+  return allRows({ count });
+}
+
+export function vectorOf(cells: readonly Cell[], dtype = dtypeOf(cells)): Frame {
+  const rows = inlineRows(cells.length);
+  return new Frame('vector', rows, [fixedColumn(0, cells, rows, [], dtype)]);
+}
+
+export function seriesOf(cells: readonly Cell[], labels: readonly Cell[], dtype = dtypeOf(cells)): Frame {
+  const { rows, columns } = vectorOf(cells, dtype);
+  return new Frame('series', { ...rows, labels: packCells(labels) }, columns);
+}
+
+export function labelCells(rows: Rows): Cells {
+  return rows.labels ?? Float64Array.from(sequence(rows.positions.length));
+}
+
+export function labelsOf(rows: Rows): Cell[] {
+  return cellList(labelCells(rows));
+}
+
+export function cellValues({ only: column, rows }: Frame): Constant[] {
+  checkSize(rows.positions.length);
+  if (column.dtype === 'datetime') refuse('single dates are not understood');
+  return valuesOf(column, rows).map((cell, index) => new CellValue(cell, { column, rows, index }));
+}
+
+/** The values of a list, an Index, or a table of one column. */
+export function cellsIn(value: Value, context: Context): Cell[] {
+  const source = value instanceof Index ? value.vector : known(value);
+  return source instanceof Frame ? valuesOf(source.only, source.rows) : context.items(source).map(asCell);
+}
+
+function vectorFrom(items: Value[]): Frame {
+  const first = items.at(0);
+  const place = first instanceof CellValue ? first.place : undefined;
+  const picks = items.flatMap((item) =>
+    item instanceof CellValue && item.place.column === place?.column && item.place.rows === place.rows
+      ? item.place.index
+      : [],
+  );
+  if (place && picks.length === items.length)
+    return new Frame('vector', unlabelled(keepRows(place.rows, picks)), [place.column]);
+  const [cells, rows] = [items.map(asCell), inlineRows(items.length)];
+  const dtype = dtypeOf(
+    cells,
+    items.some((item) => item instanceof Constant && item.isFloat),
+  );
+  if (items.length > 1 && first instanceof Constant && dtype !== 'object' && new Set(cells).size === 1)
+    return new Frame('vector', rows, [constantColumn(0, first, rows)]);
+  return new Frame('vector', rows, [computedColumn(0, cells, rows, [], dtype)]);
+}
+
+/** A table as it is, a list of values as a vector, or a list of rows as a matrix. */
+export function asFrame(given: Value, context: Context): Frame {
+  const value = known(given);
+  if (value instanceof Frame) return value;
+  if (value instanceof Index) return value.vector;
+  if (!(value instanceof PyList)) refuse('this is not a table or an array');
+  const items = ordered(value).items.map(known);
+  if (items.every((item) => item instanceof Constant)) return vectorFrom(items);
+  const lines = items.map((item) =>
+    item instanceof PyList ? item.items : refuse('this list is not understood as a table'),
+  );
+  if (lines.some((line) => line.length !== lines[0].length)) refuse('the rows of this table differ in length');
+  checkSize(lines.length * lines[0].length);
+  context.spend(lines.length * lines[0].length * 10);
+  const { rows, columns } = sideBySide(lines[0].map((_, index) => vectorFrom(lines.map((line) => line[index]))));
+  return new Frame('matrix', rows, columns);
+}

@@ -1,0 +1,190 @@
+import { linspace } from '../numpy/creation';
+import { type Cell, type Column, numbersOf, oneHot, sortedLevels, valuesOf } from '../values/column';
+import { PyDict, PyList, tuple } from '../values/containers';
+import { asString } from '../values/convert';
+import type { Call, Library } from '../values/entry';
+import type { Level } from '../values/expression';
+import { type Rows, unlabelled } from '../values/rows';
+import { floatText } from '../values/text';
+import { Constant, Immutable, refuse, type Value } from '../values/value';
+import { asFrame, cellsIn, fixedColumn, vectorOf } from './build';
+import { cellText, converted, knownDtype, typeName } from './dtypes';
+import { Frame } from './frame';
+import { Index } from './labels';
+import { selectColumns } from './select';
+import { quantiles, statistic } from './statistics';
+
+function coded(column: Column, rows: Rows, levels: readonly Cell[]): Column {
+  const codes = new Map(levels.map((level, code) => [level, code]));
+  return fixedColumn(
+    column.label,
+    valuesOf(column, rows).map((cell) => codes.get(cell) ?? -1),
+    rows,
+    [column],
+    'int',
+  );
+}
+
+/** `series.cat`. */
+export class Categories extends Immutable {
+  readonly typeName = 'Series.cat';
+
+  constructor(private readonly frame: Frame) {
+    super();
+  }
+
+  override attribute(name: string): Value | undefined {
+    const { only, rows } = this.frame;
+    if (!only.categories) return undefined;
+    if (name === 'codes') return this.frame.with([coded(only, rows, only.categories)]);
+    return name === 'categories' ? new Index(vectorOf(only.categories)) : undefined;
+  }
+}
+
+function dummies(call: Call): Frame {
+  const frame = asFrame(call.value('data'), call.context);
+  const { rows } = frame;
+  const named = frame.isFlat ? undefined : call.optional('columns');
+  const isText = (column: Column) => ['object', 'category'].includes(knownDtype(column));
+  const encoded = named
+    ? selectColumns(frame, named, call.context, 'label')
+    : frame.columns.filter((column) => frame.isFlat || isText(column));
+  const [prefixes, type] = [call.optional('prefix'), call.optional('dtype')];
+  const columns = encoded.flatMap((column, index) => {
+    const given =
+      prefixes instanceof PyList
+        ? prefixes.items.at(index)
+        : prefixes instanceof PyDict
+          ? prefixes.get(new Constant(column.label))
+          : prefixes;
+    const prefix = given ? asString(given) : frame.isFlat ? undefined : String(column.label);
+    const all: Cell[] = [
+      ...(column.categories ?? sortedLevels(valuesOf(column, rows))),
+      ...(call.boolean('dummy_na') ? [null] : []),
+    ];
+    call.context.spend(all.length * 20);
+    const made = oneHot(column, rows, all).map((expression, code): Column => {
+      const level = all[code];
+      const text = cellText(level, call.boolean('dummy_na') && column.dtype === 'int' ? 'float' : column.dtype);
+      return {
+        label:
+          prefix === undefined
+            ? typeof level === 'number'
+              ? level
+              : text
+            : prefix + call.string('prefix_sep', '_') + text,
+        expression,
+        dtype: 'bool',
+      };
+    });
+    return made.slice(Number(call.boolean('drop_first')));
+  });
+  const dtype =
+    type &&
+    converted({ label: 0, dtype: 'bool', expression: { kind: 'constant', value: 1 } }, rows, typeName(type)).dtype;
+  const kept = frame.columns.filter(({ label }) => !encoded.some((column) => column.label === label));
+  return new Frame('frame', rows, [...kept, ...columns.map((column) => ({ ...column, dtype: dtype ?? column.dtype }))]);
+}
+
+function binned(call: Call, frame: Frame, given: number[], includesLowest: boolean, isWhole = false): Frame {
+  const { only, rows } = frame;
+  const edges = call.string('duplicates', 'raise') === 'drop' ? [...new Set(given)] : given;
+  if (edges.some((edge, index) => index > 0 && !(edge > edges[index - 1])))
+    refuse('the edges of the bins do not rise', 'ValueError');
+  const isRight = call.boolean('right', true);
+  call.context.spend((edges.length * frame.count) / 100);
+  const bins = Array.from(numbersOf(only, rows), (value) => {
+    const above =
+      includesLowest && value === edges[0] ? 1 : edges.findIndex((edge) => (isRight ? edge >= value : edge > value));
+    return above < 1 ? null : above - 1;
+  });
+  const labels = call.optional('labels');
+  if (labels instanceof Constant && labels.value === false)
+    return frame.with([fixedColumn(only.label, bins, rows, [only])]);
+  const show = (edge: number) => (isWhole && !includesLowest ? String(edge) : floatText(Number(edge.toFixed(3))));
+  const intervals = edges.slice(1).map((edge, bin) => {
+    const low = show(edges[bin] - (bin === 0 && includesLowest && isRight ? 0.001 : 0));
+    return isRight ? `(${low}, ${show(edge)}]` : `[${low}, ${show(edge)})`;
+  });
+  const categories: Level[] = labels ? cellsIn(labels, call.context).filter((cell) => cell !== null) : intervals;
+  if (new Set(categories).size !== edges.length - 1) refuse('the bins do not each have a label of their own');
+  const column = fixedColumn(
+    only.label,
+    bins.map((bin) => (bin === null ? null : categories[bin])),
+    rows,
+    [only],
+  );
+  return frame.with([{ ...column, dtype: 'category', categories }]);
+}
+
+function cut(call: Call): Frame {
+  const [frame, bins] = [asFrame(call.value('x'), call.context), call.value('bins')];
+  if (!(bins instanceof Constant)) {
+    const edges = asFrame(bins, call.context);
+    return binned(
+      call,
+      frame,
+      [...numbersOf(edges.only, edges.rows)],
+      call.boolean('include_lowest'),
+      edges.only.dtype === 'int',
+    );
+  }
+  const values = numbersOf(frame.only, frame.rows);
+  const [low, high] = [statistic('min', values), statistic('max', values)];
+  const edges = linspace(low, high, call.integer('bins') + 1);
+  // The open end moves out by a thousandth of the range.
+  if (call.boolean('right', true)) edges[0] -= (high - low) * 0.001;
+  else edges[edges.length - 1] += (high - low) * 0.001;
+  return binned(call, frame, edges, call.boolean('include_lowest'));
+}
+
+function nextUp(value: number): number {
+  const bits = new BigInt64Array(Float64Array.of(value).buffer);
+  bits[0]++;
+  return new Float64Array(bits.buffer)[0];
+}
+
+function quantileCut(call: Call): Frame {
+  const [frame, q] = [asFrame(call.value('x'), call.context), call.value('q')];
+  // pandas rounds a share up where it cannot be held exactly.
+  const even = (count: number) =>
+    linspace(0, 1, count + 1).map((share, index) => (share * count === index ? share : nextUp(share)));
+  const shares = q instanceof Constant ? even(call.integer('q')) : cellsIn(q, call.context).map(Number);
+  return binned(call, frame, quantiles(numbersOf(frame.only, frame.rows), shares), true);
+}
+
+export function factorized(frame: Frame, sorts: boolean): Value {
+  const { only, rows } = frame;
+  if (rows.disorder && !sorts) refuse(rows.disorder);
+  const cells = valuesOf(only, rows);
+  const levels = sorts
+    ? (only.categories?.filter((level) => cells.includes(level)) ?? sortedLevels(cells))
+    : [...new Set(cells)].filter((cell) => cell !== null);
+  return tuple([new Frame('vector', unlabelled(rows), [coded(only, rows, levels)]), new Index(vectorOf(levels))]);
+}
+
+export const CATEGORIES: Library = {
+  'pandas.get_dummies': {
+    parameters: 'data, prefix, prefix_sep, dummy_na, columns, ~sparse, drop_first, dtype',
+    run: dummies,
+  },
+  'pandas.cut': { parameters: 'x, bins, right, labels, *, ~precision, include_lowest, duplicates', run: cut },
+  'pandas.qcut': { parameters: 'x, q, labels, *, ~precision, duplicates', run: quantileCut },
+  'pandas.factorize': {
+    parameters: 'values, sort',
+    run: (call) => factorized(asFrame(call.value('values'), call.context), call.boolean('sort')),
+  },
+  'pandas.Categorical': {
+    parameters: 'values, categories, ~ordered',
+    run(call) {
+      const { only, rows } = asFrame(call.value('values'), call.context);
+      const given = call.optional('categories');
+      if (!given) return new Frame('vector', unlabelled(rows), [converted(only, rows, 'category')]);
+      const categories = cellsIn(given, call.context).filter((cell) => cell !== null);
+      const cells = valuesOf(only, rows).map((cell) => (cell !== null && categories.includes(cell) ? cell : null));
+      return new Frame('vector', unlabelled(rows), [
+        { ...fixedColumn(only.label, cells, rows, [only], 'category'), categories },
+      ]);
+    },
+  },
+};

@@ -1,0 +1,159 @@
+import { type Column, packCells, parseNumber, valuesOf } from '../values/column';
+import { ordered, PyDict } from '../values/containers';
+import type { Call, Entry, Library } from '../values/entry';
+import { unlabelled } from '../values/rows';
+import { Constant, float, known, refuse, type Value } from '../values/value';
+import { joinOnLabels, sideBySide } from './align';
+import { tested } from './arithmetic';
+import { asColumns, asLabel } from './assign';
+import { asCell, asFrame, cellsIn, dtypeOf, inlineRows, labelsOf, seriesOf } from './build';
+import { CATEGORIES } from './categories';
+import { asDates } from './dates';
+import { converted, DtypeValue, knownDtype, typeName } from './dtypes';
+import { rewritten } from './fill';
+import { Frame } from './frame';
+import { asTable, concatenated, MERGE_PARAMETERS, merged } from './join';
+import { Index } from './labels';
+import { LOADING } from './load';
+import { selectColumns } from './select';
+
+function fromDict(data: PyDict, call: Call): Frame {
+  const pairs = data.pairs().map(([key, value]) => ({ label: asLabel(asCell(key)), value: known(value) }));
+  const frames = pairs.flatMap(({ value }) => (value instanceof Constant ? [] : asFrame(value, call.context)));
+  const series = frames.filter((frame) => !frame.isArray);
+  const rows = series.length > 0 ? joinOnLabels(series, 'sorted').rows : unlabelled(sideBySide(frames).rows);
+  return new Frame(
+    'frame',
+    rows,
+    pairs.flatMap(({ label, value }) => asColumns(value, [label], rows, call.context)),
+  );
+}
+
+/** Applies the `index` and `dtype` of a constructor. */
+function finished(frame: Frame, isLabelled: boolean, call: Call): Frame {
+  const [index, type] = [call.optional('index'), call.optional('dtype')];
+  const labels = index && cellsIn(index, call.context);
+  if (labels && (labels.length !== frame.count || (isLabelled && String(labels) !== String(labelsOf(frame.rows)))))
+    refuse('this `index` is not understood');
+  const columns = frame.columns.map((column) => (type ? converted(column, frame.rows, typeName(type)) : column));
+  return frame.with(columns, labels ? { ...frame.rows, labels: packCells(labels) } : frame.rows);
+}
+
+function dataFrame(call: Call): Frame {
+  const [data, names, index] = [call.optional('data'), call.optional('columns'), call.optional('index')];
+  if (!data) {
+    if (names) refuse('an empty table with columns is not understood');
+    return finished(new Frame('frame', inlineRows(index ? cellsIn(index, call.context).length : 0), []), false, call);
+  }
+  const source = data instanceof PyDict ? fromDict(data, call) : asFrame(data, call.context);
+  if (!source.isArray) {
+    const whole = new Frame('frame', source.rows, source.columns);
+    const isRenamed = source.isFlat && source.only.label === 0;
+    const columns = !names
+      ? whole.columns
+      : isRenamed
+        ? [{ ...source.only, label: asLabel(cellsIn(names, call.context)[0]) }]
+        : selectColumns(whole, names, call.context, 'label');
+    return finished(whole.with(columns), !(data instanceof PyDict) || source.rows.labels !== undefined, call);
+  }
+  const labels = names ? cellsIn(ordered(names), call.context).map(asLabel) : source.columns.map((_, place) => place);
+  if (labels.length !== source.columns.length) refuse('the number of labels is wrong', 'ValueError');
+  // An array has one type, so its columns come out alike.
+  const kinds = new Set(source.columns.map(({ dtype }) => dtype));
+  const dtypeFor = ({ dtype }: Column) =>
+    !(data instanceof Frame) || kinds.size === 1
+      ? dtype
+      : kinds.has('object') || kinds.has('category')
+        ? 'object'
+        : 'float';
+  const columns = source.columns.map((column, place) => ({ ...column, label: labels[place], dtype: dtypeFor(column) }));
+  return finished(new Frame('frame', unlabelled(source.rows), columns), false, call);
+}
+
+function series(call: Call): Frame {
+  const data = call.value('data');
+  const source =
+    data instanceof PyDict
+      ? seriesOf(data.parts().map(asCell), data.iterate().map(asCell))
+      : asFrame(data, call.context);
+  const name = call.optional('name');
+  const label = name ? asLabel(asCell(name)) : source.isArray ? 0 : source.only.label;
+  return finished(
+    new Frame('series', source.isArray ? unlabelled(source.rows) : source.rows, [{ ...source.only, label }]),
+    !source.isArray,
+    call,
+  );
+}
+
+function toNumeric(call: Call): Value {
+  const given = call.value('arg');
+  const frame = given instanceof Constant ? seriesOf([asCell(given)], [0]) : asFrame(given, call.context);
+  const { only, rows } = frame;
+  const errors = call.choice('errors', ['raise', 'coerce', 'ignore']);
+  if (knownDtype(only) === 'datetime') refuse('dates as numbers are not understood');
+  const old = valuesOf(only, rows);
+  const cells = old.map((cell) => (typeof cell === 'string' ? (cell === '' ? null : parseNumber(cell)) : cell));
+  if (cells.includes(undefined) && errors !== 'coerce')
+    return errors === 'ignore' ? given : refuse(`the column \`${only.label}\` holds text`, 'ValueError');
+  const numbers = cells.map((cell) => cell ?? null);
+  if (given instanceof Constant) return new Constant(numbers[0] ?? NaN);
+  const dtype =
+    only.dtype === 'object' || only.dtype === 'category'
+      ? dtypeOf(
+          numbers,
+          old.some((cell) => /\./.test(String(cell))),
+        )
+      : only.dtype;
+  return frame.with([{ label: only.label, dtype, expression: rewritten(only, rows, numbers).expression }]);
+}
+
+function missingTest(isMissing: boolean): Entry {
+  return {
+    parameters: 'obj',
+    run(call) {
+      const value = call.value('obj');
+      if (value instanceof Constant) return new Constant((asCell(value) === null) === isMissing);
+      const frame = asFrame(value, call.context);
+      return frame.map((column) => tested(column, frame.rows, (cell) => (cell === null) === isMissing));
+    },
+  };
+}
+
+function typeTest(...dtypes: Column['dtype'][]): Entry {
+  return {
+    parameters: 'value',
+    run(call) {
+      const value = call.value('value');
+      return new Constant(
+        dtypes.includes(value instanceof DtypeValue ? value.dtype : knownDtype(asFrame(value, call.context).only)),
+      );
+    },
+  };
+}
+
+export const PANDAS: Library = {
+  ...LOADING,
+  ...CATEGORIES,
+  'pandas.DataFrame': { parameters: 'data, index, columns, dtype, ~copy', run: dataFrame },
+  'pandas.Series': { parameters: 'data, index, dtype, name, ~copy', run: series },
+  'pandas.Index': { parameters: 'data', run: (call) => new Index(asFrame(call.value('data'), call.context)) },
+  'pandas.concat': { parameters: 'objs, axis, *, join, ignore_index, sort, ~copy', run: concatenated },
+  'pandas.merge': { parameters: `left, ${MERGE_PARAMETERS}`, run: (call) => merged(call, asTable(call.value('left'))) },
+  'pandas.to_numeric': { parameters: 'arg, errors', run: toNumeric },
+  'pandas.to_datetime': {
+    parameters: 'arg, *, format, ~errors, ~infer_datetime_format',
+    run(call) {
+      if (!/^%Y.%m.%d/.test(call.string('format', '%Y-%m-%d'))) refuse('this format of dates is not understood');
+      const frame = asFrame(call.value('arg'), call.context);
+      return frame.with([asDates(frame.only, frame.rows)]);
+    },
+  },
+  'pandas.isna': missingTest(true),
+  'pandas.isnull': 'pandas.isna',
+  'pandas.notna': missingTest(false),
+  'pandas.notnull': 'pandas.notna',
+  'pandas.NA': float(NaN),
+  'pandas.api.types.is_numeric_dtype': typeTest('int', 'float', 'bool'),
+  'pandas.api.types.is_string_dtype': typeTest('object'),
+  'pandas.api.types.is_object_dtype': typeTest('object'),
+};

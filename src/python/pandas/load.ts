@@ -1,0 +1,259 @@
+import type { Table, TableColumn, TableRequest } from '../../table/table';
+import { OpenFile } from '../stdlib/files';
+import { type Cell, cellsOf, type Column, parseNumber, valuesOf } from '../values/column';
+import { PyDict } from '../values/containers';
+import { asBoolean, asInteger, asPath, oneOrMany } from '../values/convert';
+import type { Call, Entry, Library } from '../values/entry';
+import type { Leaf } from '../values/expression';
+import { allRows } from '../values/rows';
+import { Constant, isNone, PyObject, refuse, Unknown, type Value } from '../values/value';
+import { orUnknown } from './arithmetic';
+import { asLabel } from './assign';
+import { asCell, cellsIn } from './build';
+import { asDates } from './dates';
+import { converted, typeName } from './dtypes';
+import { rewritten } from './fill';
+import { Frame } from './frame';
+import { labelsIn } from './labels';
+import { selectColumns } from './select';
+
+/** A table that is read twice has the same leaves, so its copies can be combined. */
+const leaves = new WeakMap<TableColumn, Leaf>();
+
+function clause(message: string): string {
+  return message.replace(/\.$/, '');
+}
+
+function columnFrom(source: TableColumn, call: Call, ignoresFaults: boolean): Column {
+  const label = source.name;
+  if (source.fault && !ignoresFaults)
+    return {
+      label,
+      dtype: 'float',
+      expression: { kind: 'unknown', cause: call.context.unknown(clause(source.fault.message)) },
+    };
+  const cells = source.kind === 'text' ? { codes: source.codes, levels: source.levels } : source.values;
+  const expression = leaves.get(source) ?? { kind: 'leaf', name: label, cells, raw: true, sources: [] };
+  leaves.set(source, expression);
+  if (source.kind === 'text') return { label, expression, dtype: 'object' };
+  const isComplete = source.spelling !== 'decimal' && !source.values.some(Number.isNaN);
+  if (source.spelling === 'boolean') return { label, expression, dtype: isComplete ? 'bool' : 'object' };
+  return { label, expression, dtype: isComplete ? 'int' : 'float' };
+}
+
+/** Reads the file that the argument `name` names. With `ignoresFaults`, a cell that is not a number is missing. */
+export async function loadTable(
+  call: Call,
+  name: string,
+  request: TableRequest,
+  ignoresFaults = false,
+): Promise<Frame> {
+  const { context } = call;
+  const given = call.value(name);
+  const path = given instanceof OpenFile ? given.take() : asPath(given);
+  const location = call.argument(name)?.location ?? context.location;
+  let table: Table | undefined;
+  for (const uri of context.candidates(path)) {
+    const result = await context.sources.table(uri, request);
+    if ('table' in result) table = result.table;
+    else if (!result.absent) refuse(new Unknown(clause(result.fault.message), location));
+    if (table) break;
+  }
+  if (!table) refuse(new Unknown(`the data file "${path}" is not there`, location), 'FileNotFoundError');
+  context.spend(20_000);
+  const { uri, sha256, lines, rowCount } = table;
+  const rows = allRows({ count: rowCount, file: { uri, sha256, lines, path: location } });
+  return new Frame(
+    'frame',
+    rows,
+    table.columns.map((column) => columnFrom(column, call, ignoresFaults)),
+  );
+}
+
+function delimiterOf(call: Call, fallback: string): string {
+  const given = call.string('sep', call.string('delimiter', fallback));
+  if (call.boolean('delim_whitespace') || given === String.raw`\s+`) return 'whitespace';
+  if (given === String.raw`\t`) return '\t';
+  const isSniffed = isNone(call.argument('sep')?.value) && !call.optional('delimiter');
+  return given.length === 1 && !isSniffed ? given : refuse('this separator is not understood');
+}
+
+function requestOf(call: Call, delimiter: string): TableRequest {
+  const [header, names, skipped] = [call.argument('header')?.value, call.optional('names'), call.optional('skiprows')];
+  const isInferred = !header || asCell(header) === 'infer';
+  const headerRow = isInferred ? (names ? undefined : 0) : isNone(header) ? undefined : asInteger(header, '`header`');
+  const lines = !skipped ? [] : skipped instanceof Constant ? undefined : cellsIn(skipped, call.context);
+  if (lines?.some((line, index) => line !== index)) refuse('skipping rows other than the first is not understood');
+  const [missing, types] = [call.optional('na_values'), call.optional('dtype')];
+  const textTypes = types instanceof PyDict ? types.pairs().filter(([, type]) => isTextType(type)) : [];
+  if (!call.boolean('keep_default_na', true) || !call.boolean('na_filter', true))
+    refuse('reading without the default missing values is not understood');
+  return {
+    conventions: 'pandas',
+    delimiter: delimiterOf(call, delimiter),
+    header: names ? cellsIn(names, call.context).map(String) : headerRow !== undefined,
+    skipRows:
+      (lines?.length ?? call.integer('skiprows')) +
+      (headerRow ?? 0) +
+      Number(names !== undefined && headerRow !== undefined),
+    ...(call.optional('nrows') && { maxRows: call.integer('nrows') }),
+    ...Object.fromEntries(
+      ['decimal', 'encoding', 'comment'].flatMap((name) => (call.optional(name) ? [[name, call.string(name)]] : [])),
+    ),
+    ...(missing &&
+      !(missing instanceof PyDict) && {
+        missingValues: labelsIn(missing, call.context).flatMap((cell) =>
+          typeof cell === 'number' ? cell : String(cell ?? 'nan'),
+        ),
+      }),
+    ...(textTypes.length > 0 && { asText: textTypes.map(([key]) => String(asCell(key))) }),
+  };
+}
+
+function isTextType(type: Value): boolean {
+  return /^(str|string|object|O|category)$/.test(typeName(type));
+}
+
+/** Applies a change that pandas makes before it infers types, so that text may turn out to be numbers after all. */
+function reparsed(column: Column, frame: Frame, change: (cell: Cell) => Cell): Column {
+  const cells = valuesOf(column, frame.rows).map(change);
+  const numbers = cells.map((cell) => (typeof cell === 'string' ? parseNumber(cell) : cell));
+  const parsed = numbers.filter((cell) => cell !== undefined);
+  return rewritten(
+    column,
+    frame.rows,
+    parsed.length === cells.length ? parsed : cells,
+    cells.some((cell) => /\./.test(String(cell))),
+  );
+}
+
+function adjusted(column: Column, frame: Frame, call: Call): Column {
+  const [types, missing, dates] = [call.optional('dtype'), call.optional('na_values'), call.optional('parse_dates')];
+  const own = (option?: Value) => (option instanceof PyDict ? option.get(new Constant(column.label)) : undefined);
+  let result = column;
+  if (column.dtype === 'object' && call.boolean('skipinitialspace')) {
+    const blanks = new Set<Cell>([
+      '',
+      'NA',
+      'NaN',
+      'nan',
+      'N/A',
+      'null',
+      'NULL',
+      ...(missing && !(missing instanceof PyDict) ? labelsIn(missing, call.context) : []),
+    ]);
+    result = reparsed(result, frame, (cell) =>
+      typeof cell !== 'string' ? cell : blanks.has(cell.trimStart()) ? null : cell.trimStart(),
+    );
+  }
+  if (column.dtype === 'object' && call.optional('thousands')) {
+    const mark = call.string('thousands');
+    const bare = (cell: Cell) => (typeof cell === 'string' ? cell.replaceAll(mark, '') : cell);
+    if (mark !== ',') refuse('this thousands separator is not understood');
+    if (valuesOf(result, frame.rows).every((cell) => cell === null || parseNumber(String(bare(cell))) !== undefined))
+      result = reparsed(result, frame, bare);
+  }
+  const ownMissing = own(missing);
+  if (ownMissing) {
+    const gaps = new Set(labelsIn(ownMissing, call.context).map(String));
+    result = reparsed(result, frame, (cell) => (gaps.has(String(cell)) ? null : cell));
+  }
+  const dated = dates && !(dates instanceof Constant) ? cellsIn(dates, call.context) : [];
+  if (dated.includes(column.label) || dated.includes(frame.columns.indexOf(column))) return asDates(result, frame.rows);
+  const type = types instanceof PyDict ? own(types) : types;
+  return type ? converted(result, frame.rows, typeName(type)) : result;
+}
+
+async function usedColumns(columns: Column[], call: Call): Promise<Column[]> {
+  const used = call.optional('usecols');
+  if (!used) return columns;
+  const kept: Column[] = [];
+  if (used instanceof PyObject && used.typeName === 'function') {
+    for (const column of columns)
+      if (asBoolean(await call.context.invoke(used, [new Constant(column.label)]))) kept.push(column);
+    return kept;
+  }
+  const places = cellsIn(used, call.context).map((key) =>
+    typeof key === 'number' ? key : columns.findIndex(({ label }) => label === key),
+  );
+  if (places.some((place) => place < 0 || place >= columns.length))
+    refuse('`usecols` names a column that the file lacks', 'ValueError');
+  return columns.filter((_, place) => places.includes(place));
+}
+
+async function readDelimited(call: Call, delimiter: string): Promise<Frame> {
+  const request = requestOf(call, delimiter);
+  const [names, used, index] = [call.optional('names'), call.optional('usecols'), call.optional('index_col')];
+  if (call.string('thousands', ',') !== ',') refuse('this thousands separator is not understood');
+  const labels = names && cellsIn(names, call.context).map(asLabel);
+  // Names are read on as positions, since with `usecols` or `index_col` they may be fewer than the columns.
+  const file = await loadTable(
+    call,
+    'filepath_or_buffer',
+    names && (used ?? index) ? { ...request, header: false } : request,
+  );
+  const surplus = labels ? file.columns.length - labels.length : 0;
+  const labelled = (columns: readonly Column[], offset: number) =>
+    columns.map((column, place): Column => {
+      const plain =
+        request.header === false
+          ? place
+          : call.boolean('skipinitialspace')
+            ? String(column.label).trimStart()
+            : column.label;
+      const label = labels?.[place - offset] ?? plain;
+      const { expression } = column;
+      return {
+        ...column,
+        label,
+        expression:
+          labels && expression.kind === 'leaf' && expression.name !== label
+            ? { ...expression, name: String(label) }
+            : expression,
+      };
+    });
+  const namesTheUsed = surplus > 0 && used;
+  const all = labelled(file.columns, namesTheUsed || (index && asCell(index) === false) ? 0 : Math.max(surplus, 0));
+  if (surplus < 0) refuse('there are more names than columns');
+  const kept = namesTheUsed ? labelled(await usedColumns([...file.columns], call), 0) : await usedColumns(all, call);
+  if (namesTheUsed && kept.length !== labels?.length) refuse('the names do not match `usecols`');
+  const frame = file.with(kept.slice(0, index && asCell(index) === false ? labels?.length : undefined));
+  const typed = frame.map((column) => orUnknown(column, call.context, () => adjusted(column, frame, call)));
+  return index ? indexed(typed, index) : typed;
+}
+
+function indexed(frame: Frame, given: Value): Frame {
+  const keys = oneOrMany(given).map(asCell);
+  if (keys[0] === false) return frame;
+  const column =
+    typeof keys[0] === 'number' ? frame.columns.at(keys[0]) : frame.columns.find(({ label }) => label === keys[0]);
+  if (!column || keys.length > 1) refuse('this `index_col` is not understood');
+  const labelName = String(column.label).startsWith('Unnamed: ') ? undefined : column.label;
+  return frame.with(
+    frame.columns.filter((other) => other !== column),
+    { ...frame.rows, labels: cellsOf(column, frame.rows), labelName },
+  );
+}
+
+function reader(delimiter: string): Entry {
+  return {
+    parameters:
+      'filepath_or_buffer, sep, *, delimiter, header, names, index_col, usecols, dtype, na_values, keep_default_na, na_filter, decimal, thousands, ' +
+      'skiprows, nrows, encoding, comment, delim_whitespace, skipinitialspace, parse_dates, ~engine, ~low_memory, ~memory_map, ' +
+      '~float_precision, ~on_bad_lines, ~error_bad_lines, ~compression',
+    run: (call) => readDelimited(call, delimiter),
+  };
+}
+
+export const LOADING: Library = {
+  'pandas.read_csv': reader(','),
+  'pandas.read_table': reader('\t'),
+  'pandas.read_parquet': {
+    parameters: 'path, ~engine, columns',
+    async run(call) {
+      const frame = await loadTable(call, 'path', { conventions: 'pandas' });
+      const columns = call.optional('columns');
+      return columns ? frame.with(selectColumns(frame, columns, call.context, 'label')) : frame;
+    },
+  },
+};

@@ -1,0 +1,101 @@
+import { type Cell, cellList, type Column, packCells, valuesOf } from '../values/column';
+import type { Context } from '../values/context';
+import { causeOf } from '../values/entry';
+import { type Expression, type Leaf, operands, withoutNotes } from '../values/expression';
+import { allRows, type Rows, takeCells } from '../values/rows';
+import { refuse } from '../values/value';
+import type { Block } from './align';
+import { dtypeOf, fixedColumn, isMovable, labelsOf } from './build';
+
+/** One block's part of a column, which is absent where the block lacks the column. */
+type Part = Column | undefined;
+
+function shapeOf(node: Expression): string {
+  return node.kind === 'leaf' ? `leaf ${String(node.raw)}` : JSON.stringify({ ...node, of: 0, left: 0, right: 0 });
+}
+
+function stackedRows(blocks: readonly Block[], sharesBase: boolean): Rows {
+  const all = blocks.map(({ rows }) => rows);
+  const extras = { labels: packCells(all.flatMap(labelsOf)), disorder: all.find((rows) => rows.disorder)?.disorder };
+  const positions = Int32Array.from(all.flatMap((rows) => [...rows.positions]));
+  if (sharesBase) return { base: all[0].base, positions, ...extras };
+  const first = all.find(({ base }) => base.file)?.base.file;
+  const lines = Uint32Array.from(
+    all.flatMap(({ base, positions: places }) => Array.from(places, (place) => base.file?.lines[place] ?? 1)),
+  );
+  return { ...allRows({ count: positions.length, file: first && { ...first, lines } }), ...extras };
+}
+
+/** Puts blocks one below another. `parts` lists, for each column of the result, its part in each block. */
+export function stack(blocks: readonly Block[], parts: Part[][], context: Context): Block {
+  const isShared = (column: Part[]) =>
+    column.every((part) => part && column[0] && withoutNotes(part.expression) === withoutNotes(column[0].expression));
+  const sharesBase = blocks.every(({ rows }) => rows.base === blocks[0].rows.base) && parts.every(isShared);
+  const total = blocks.reduce((sum, { rows }) => sum + rows.positions.length, 0);
+  if (total > 20_000_000) refuse('this table is too large to follow');
+  const rows = stackedRows(blocks, sharesBase);
+  const gaps = (index: number) => new Array<Cell>(blocks[index].rows.positions.length).fill(null);
+  const joined: { from: (Leaf | undefined)[]; leaf: Leaf }[] = [];
+
+  const joinLeaves = (from: (Leaf | undefined)[], first: Leaf): Leaf => {
+    const done = joined.find((other) => other.from.every((leaf, index) => leaf === from[index]));
+    if (done) return done.leaf;
+    const cells = from.flatMap((leaf, index) =>
+      leaf ? cellList(takeCells(leaf.cells, blocks[index].rows.positions)) : gaps(index),
+    );
+    joined.push({ from, leaf: { ...first, cells: packCells(cells) } });
+    return joined[joined.length - 1].leaf;
+  };
+
+  /** The one expression that all parts are instances of, if there is one. */
+  const unify = (expressions: (Expression | undefined)[]): Expression | undefined => {
+    const first = expressions.find((expression) => expression !== undefined);
+    if (!first || first.kind === 'unknown') return first;
+    context.spend(1000);
+    if (first.kind === 'note') {
+      const of = unify(expressions.map((expression) => (expression === first ? first.of : expression)));
+      return of && !first.standsFor ? { ...first, of } : undefined;
+    }
+    const nodes = expressions.map((expression) => expression && withoutNotes(expression));
+    const fills = first.kind === 'impute' || first.kind === 'constant';
+    if (
+      first.kind === 'indicator' ||
+      nodes.some((node) => (node ? node.kind !== first.kind || shapeOf(node) !== shapeOf(first) : fills))
+    )
+      return undefined;
+    if (first.kind === 'leaf')
+      return joinLeaves(
+        nodes.map((node) => (node?.kind === 'leaf' ? node : undefined)),
+        first,
+      );
+    if (first.kind === 'constant') return first;
+    const [of, right] = operands(first).map((_, side) => unify(nodes.map((node) => node && operands(node)[side])));
+    return 'left' in first ? of && right && { ...first, left: of, right } : of && { ...first, of };
+  };
+
+  const joinColumn = (column: Part[]): Column => {
+    const present = column.filter((part) => part !== undefined);
+    const [first] = present;
+    if (sharesBase) return first;
+    try {
+      const cells = column.flatMap((part, index) => (part ? valuesOf(part, blocks[index].rows) : gaps(index)));
+      const agree = present.every(
+        ({ dtype, categories }) => dtype === first.dtype && String(categories) === String(first.categories),
+      );
+      const dtype =
+        agree && (first.dtype === 'category' || first.dtype === 'datetime')
+          ? first.dtype
+          : dtypeOf(
+              cells,
+              present.some((part) => part.dtype === 'float'),
+            );
+      const expression = unify(column.map((part) => part?.expression));
+      if (!expression && present.some(isMovable))
+        refuse(`the tables that are joined here compute \`${first.label}\` in different ways`);
+      return { ...first, dtype, expression: expression ?? fixedColumn(first.label, cells, rows, present).expression };
+    } catch (error) {
+      return { ...first, expression: { kind: 'unknown', cause: causeOf(error, context) } };
+    }
+  };
+  return { rows, columns: parts.map(joinColumn) };
+}

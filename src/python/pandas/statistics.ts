@@ -1,0 +1,271 @@
+import { summarize } from '../../spec/statistics';
+import { type Cell, type Column, numbersOf, sortedLevels, valuesOf } from '../values/column';
+import type { Context } from '../values/context';
+import { asNumber } from '../values/convert';
+import type { Call, Entry, Methods } from '../values/entry';
+import type { Rows } from '../values/rows';
+import { Constant, float, refuse, type Value } from '../values/value';
+import { combine } from './arithmetic';
+import {
+  asCell,
+  cellsIn,
+  constantColumn,
+  dtypeOf,
+  fixedColumn,
+  isMovable,
+  labelsOf,
+  seriesOf,
+  vectorOf,
+} from './build';
+import { converted, knownDtype } from './dtypes';
+import { filled } from './fill';
+import { Frame } from './frame';
+
+export type Statistic = 'mean' | 'median' | 'min' | 'max' | 'sum' | 'std' | 'var' | 'skew';
+
+/** NumPy's interpolated quantiles, to the last bit, since rows are compared with them. NaN is skipped. */
+export function quantiles(values: Float64Array, shares: readonly number[]): number[] {
+  const sorted = values.filter((value) => !Number.isNaN(value)).sort();
+  return shares.map((share) => {
+    if (!(share >= 0 && share <= 1)) refuse('a quantile lies outside 0 to 1', 'ValueError');
+    const at = share * (sorted.length - 1);
+    const [low, high, part] = [sorted[Math.floor(at)], sorted[Math.ceil(at)], at - Math.floor(at)];
+    return part < 0.5 ? low + (high - low) * part : high - (high - low) * (1 - part);
+  });
+}
+
+/** NaN is skipped. */
+export function statistic(name: Statistic, values: Float64Array, ddof = 0): number {
+  const { mean, sd, min, max, count } = summarize(values);
+  const sumOf = (term: (value: number) => number) =>
+    values.reduce((sum, value) => (Number.isNaN(value) ? sum : sum + term(value)), 0);
+  if (name === 'sum') return sumOf((value) => value);
+  if (count === 0) return NaN;
+  if (name === 'median') return quantiles(values, [0.5])[0];
+  // The adjusted Fisher–Pearson coefficient.
+  if (name === 'skew')
+    return (
+      sd && ((sumOf((value) => ((value - mean) / sd) ** 3) / count) * Math.sqrt(count * (count - 1))) / (count - 2)
+    );
+  const variance = (sd ** 2 * count) / (count - ddof);
+  return { mean, min, max, var: variance, std: Math.sqrt(variance) }[name];
+}
+
+/** 0 is down the rows and 1 across the columns. Undefined means that it is not given. */
+export function axisOf(call: Call): 0 | 1 | undefined {
+  const given = call.optional('axis');
+  const axis = given && asCell(given);
+  if (axis === undefined) return undefined;
+  return axis === 0 || axis === 'index' || axis === 'rows'
+    ? 0
+    : axis === 1 || axis === -1 || axis === 'columns'
+      ? 1
+      : refuse('this axis is not understood');
+}
+
+export interface Reduction {
+  /** What one column comes to. */
+  down(column: Column, rows: Rows): Constant;
+  /** What the columns come to on each row. */
+  across?(frame: Frame, context: Context): Column;
+}
+
+/** `whole` says that no axis means all cells, as in NumPy. */
+export function reduce(frame: Frame, reduction: Reduction, call: Call, whole = frame.isArray): Value {
+  const { rows } = frame;
+  const axis = axisOf(call);
+  if (frame.isFlat) return reduction.down(frame.only, rows);
+  const columns = call.boolean('numeric_only')
+    ? frame.columns.filter((column) => ['int', 'float', 'bool'].includes(knownDtype(column)))
+    : frame.columns;
+  if (axis === 1) {
+    const column =
+      reduction.across?.(frame.with(columns), call.context) ?? refuse('this along each row is not understood');
+    return new Frame(frame.isArray ? 'vector' : 'series', rows, [column]);
+  }
+  if (axis === undefined && whole) {
+    const all = vectorOf(columns.flatMap((column) => valuesOf(column, rows)));
+    return reduction.down(all.only, all.rows);
+  }
+  const results = columns.map((column) => reduction.down(column, rows));
+  const [cells, isFloat] = [results.map(asCell), results.some((result) => result.isFloat)];
+  return frame.isArray
+    ? vectorOf(cells, dtypeOf(cells, isFloat))
+    : seriesOf(
+        cells,
+        columns.map(({ label }) => label),
+        dtypeOf(cells, isFloat),
+      );
+}
+
+function eachRow({ columns, rows }: Frame, rule: (cells: Cell[]) => Cell): Column {
+  const all = columns.map((column) => valuesOf(column, rows));
+  return fixedColumn(
+    0,
+    Array.from(rows.positions, (_, index) => rule(all.map((cells) => cells[index]))),
+    rows,
+    columns,
+  );
+}
+
+export function numericReduction(name: Statistic, skipsMissing: boolean, ddof: number): Reduction {
+  return {
+    down(column, rows) {
+      const values = numbersOf(column, rows);
+      const result = !skipsMissing && values.some(Number.isNaN) ? NaN : statistic(name, values, ddof);
+      return new Constant(result, undefined, column.dtype === 'float' || !['min', 'max', 'sum'].includes(name));
+    },
+    across(frame) {
+      const { columns, rows } = frame;
+      if (!columns.some(isMovable)) {
+        return eachRow(frame, (cells) =>
+          !skipsMissing && cells.includes(null)
+            ? null
+            : statistic(
+                name,
+                Float64Array.from(cells, (cell) => Number(cell ?? NaN)),
+                ddof,
+              ),
+        );
+      }
+      if (name !== 'sum' && name !== 'mean') refuse(`the ${name} of each row is not understood`);
+      const terms = columns.map((column) =>
+        column.dtype === 'bool'
+          ? converted(column, rows, 'int')
+          : skipsMissing && valuesOf(column, rows).includes(null)
+            ? filled(column, rows, 0)
+            : column,
+      );
+      const sum = terms.reduce((left, right) => combine('+', left, right, rows));
+      const hasGaps = terms.some((term, index) => term !== columns[index]);
+      const count = hasGaps
+        ? eachRow(frame, (cells) => cells.filter((cell) => cell !== null).length)
+        : constantColumn(0, new Constant(columns.length), rows);
+      return name === 'sum' ? sum : combine('/', sum, count, rows);
+    },
+  };
+}
+
+export function cellReduction(rule: (cells: Cell[]) => Cell): Reduction {
+  return {
+    down: (column, rows) => new Constant(rule(valuesOf(column, rows))),
+    across: (frame) => eachRow(frame, rule),
+  };
+}
+
+export function quantileOf(
+  frame: Frame,
+  q: Value,
+  scale: number,
+  call: Call,
+  skipsMissing: boolean,
+  whole?: boolean,
+): Value {
+  const at = (column: Column, rows: Rows, shares: number[]) => {
+    const values = numbersOf(column, rows);
+    return quantiles(
+      values,
+      shares.map((share) => share / scale),
+    ).map((value) => (skipsMissing || !values.some(Number.isNaN) ? value : NaN));
+  };
+  if (q instanceof Constant)
+    return reduce(frame, { down: (column, rows) => float(at(column, rows, [asNumber(q)])[0]) }, call, whole);
+  const shares = cellsIn(q, call.context).map(Number);
+  const values = frame.isFlat
+    ? at(frame.only, frame.rows, shares)
+    : refuse('several quantiles of several columns are not understood');
+  return (whole ?? frame.isArray) ? vectorOf(values, 'float') : seriesOf(values, shares, 'float');
+}
+
+export function countsOf(cells: readonly Cell[]): Map<Cell, number> {
+  const counts = new Map<Cell, number>();
+  for (const cell of cells) if (cell !== null) counts.set(cell, (counts.get(cell) ?? 0) + 1);
+  return counts;
+}
+
+function modes(column: Column, rows: Rows): Cell[] {
+  const counts = [...countsOf(valuesOf(column, rows))];
+  const most = counts.reduce((best, [, count]) => Math.max(best, count), 0);
+  return sortedLevels(counts.filter(([, count]) => count === most).map(([cell]) => cell));
+}
+
+function numericMethod(name: Statistic): Entry<Frame> {
+  return {
+    parameters: 'axis, *, skipna, numeric_only, ddof',
+    run: (call, frame) =>
+      reduce(
+        frame,
+        numericReduction(name, call.boolean('skipna', !frame.isArray), call.integer('ddof', frame.isArray ? 0 : 1)),
+        call,
+      ),
+  };
+}
+
+function cellMethod(rule: (cells: Cell[]) => Cell): Entry<Frame> {
+  return { parameters: 'axis', run: (call, frame) => reduce(frame, cellReduction(rule), call) };
+}
+
+function extremeLabel(name: 'min' | 'max'): Entry<Frame> {
+  return {
+    parameters: '',
+    run(_, { only, rows }) {
+      const values = numbersOf(only, rows);
+      return new Constant(
+        labelsOf(rows)[values.indexOf(statistic(name, values))] ?? refuse('there are no values', 'ValueError'),
+      );
+    },
+  };
+}
+
+export const STATISTICS: Methods<Frame> = {
+  ...Object.fromEntries(
+    (['mean', 'median', 'min', 'max', 'sum', 'std', 'var', 'skew'] as const).map((name) => [name, numericMethod(name)]),
+  ),
+  any: cellMethod((cells) => cells.some(Boolean)),
+  all: cellMethod((cells) => cells.every((cell) => cell === null || Boolean(cell))),
+  count: cellMethod((cells) => cells.filter((cell) => cell !== null).length),
+  nunique: cellMethod((cells) => countsOf(cells).size),
+  idxmax: extremeLabel('max'),
+  idxmin: extremeLabel('min'),
+  quantile: {
+    parameters: 'q, axis, numeric_only',
+    run: (call, frame) => quantileOf(frame, call.optional('q') ?? float(0.5), 1, call, true),
+  },
+  unique: {
+    parameters: '',
+    run: (_, { only, rows }) =>
+      rows.disorder
+        ? refuse(rows.disorder)
+        : vectorOf([...new Set(valuesOf(only, rows))], only.categories ? undefined : only.dtype),
+  },
+  mode: {
+    parameters: '',
+    run(_, frame) {
+      const lists = frame.columns.map((column) => modes(column, frame.rows));
+      const { rows } = vectorOf(lists.reduce((longest, list) => (list.length > longest.length ? list : longest), []));
+      return frame.with(
+        lists.map((list, index) =>
+          fixedColumn(
+            frame.columns[index].label,
+            Array.from(rows.positions, (place) => list.at(place) ?? null),
+            rows,
+            [],
+          ),
+        ),
+        rows,
+      );
+    },
+  },
+  value_counts: {
+    parameters: 'normalize',
+    run(call, { only, rows }) {
+      if (only.categories) refuse('the counts of categories are not understood');
+      const counts = [...countsOf(valuesOf(only, rows))].sort(([, a], [, b]) => b - a);
+      const total = call.boolean('normalize') ? counts.reduce((sum, [, count]) => sum + count, 0) : 1;
+      return seriesOf(
+        counts.map(([, count]) => count / total),
+        counts.map(([cell]) => cell),
+      );
+    },
+  },
+};
