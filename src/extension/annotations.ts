@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { isModelConfig } from '../config/names';
 import { groupBy } from '../protocol/group';
 import type { FileReport, Place } from '../protocol/report';
 import { type DocumentName, isIn, nameOf, toRange } from './documents';
@@ -60,27 +61,26 @@ function inlayHints(reports: FileReport[], name: DocumentName, document: vscode.
   });
 }
 
-function codeLenses(reports: FileReport[], name: DocumentName): vscode.CodeLens[] {
-  const models = reports.flatMap((report) => report.models).filter(({ place }) => isIn(place, name));
-  return groupBy(models, ({ place }) => String(place.range.start.line)).map(
-    (group) =>
-      new vscode.CodeLens(toRange(group[0].place.range), {
-        title: labelText(summaryText(group)),
-        tooltip: 'Show in the robustlint dashboard',
-        command: 'robustlint.showDashboard',
-        arguments: [group[0].id],
-      }),
-  );
-}
-
-/** Holds the lens's line while there are no figures for it, so that the text does not jump. */
-function placeholderLenses(results: Results, name: DocumentName): vscode.CodeLens[] {
-  const models = results.report(name.uri)?.models.filter(({ place }) => isIn(place, name)) ?? [];
-  const command = results.activities.some(({ uri }) => uri === name.uri)
+function codeLenses(results: Results, name: DocumentName, document: vscode.TextDocument): vscode.CodeLens[] {
+  const report = results.report(name.uri);
+  if (!report?.recognised) return [];
+  const waiting = results.activities.some(({ uri }) => uri === name.uri)
     ? { title: 'Analysing…', command: '' }
     : { title: 'Out of date: analyse again', command: 'robustlint.analyseCurrent', arguments: [name.uri] };
-  return groupBy(models, ({ place }) => String(place.range.start.line)).map(
-    ([{ place }]) => new vscode.CodeLens(toRange(place.range), command),
+  const lens = (range: vscode.Range, title: string, model?: string) => {
+    const tooltip = 'Show in the robustlint dashboard';
+    const summary = { title: labelText(title), tooltip, command: 'robustlint.showDashboard', arguments: [model] };
+    return new vscode.CodeLens(range, results.isOutdated(name.uri) ? waiting : summary);
+  };
+
+  // A config is often broken for a moment while it is typed. Without its lens the text would jump.
+  if (report.models.length === 0 && isModelConfig(name.uri)) {
+    const key = document.positionAt(Math.max(0, document.getText().search(/\brobustlint["']?\s*[:=]/)));
+    return [lens(new vscode.Range(key, key), 'Not analysed: see the error')];
+  }
+  const models = report.models.filter(({ place }) => isIn(place, name));
+  return groupBy(models, ({ place }) => String(place.range.start.line)).map((group) =>
+    lens(toRange(group[0].place.range), summaryText(group), group[0].id),
   );
 }
 
@@ -127,10 +127,7 @@ export function registerAnnotations(results: Results, selector: vscode.DocumentS
     vscode.languages.registerCodeLensProvider(selector, {
       onDidChangeCodeLenses: changed.event,
       provideCodeLenses: (document, token) =>
-        withReports(document, token, (reports, name) => {
-          if (!settings().codeLens) return [];
-          return results.isOutdated(name.uri) ? placeholderLenses(results, name) : codeLenses(reports, name);
-        }),
+        withReports(document, token, (_, name) => (settings().codeLens ? codeLenses(results, name, document) : [])),
     }),
   );
 }

@@ -70,7 +70,6 @@ export function activate(context: vscode.ExtensionContext): void {
   );
   registerDashboard(context, {
     reports: () => results.reports(),
-    findings: () => results.findings(),
     isOutdated: (uri) => results.isOutdated(uri),
     activities: () => results.activities,
     onDidChange: changed.event,
@@ -83,6 +82,5 @@ export function activate(context: vscode.ExtensionContext): void {
     reveal,
     displayPath,
     showError,
-    log,
   });
 }

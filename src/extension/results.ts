@@ -1,6 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { mergeFindings } from '../protocol/merge';
-import type { FileReport, Finding } from '../protocol/report';
+import type { FileReport } from '../protocol/report';
 import type { Activity } from '../protocol/worker';
 
 /** How long after a change the old marks stay, so that a quick analysis replaces them without a flicker. */
@@ -34,10 +33,6 @@ export class Results extends EventEmitter<{ change: [] }> {
   about(uri: string): FileReport[] {
     const reports = this.reports().filter((report) => report.uri === uri || report.dependencies.includes(uri));
     return reports.sort((a, b) => Number(b.uri === uri) - Number(a.uri === uri));
-  }
-
-  findings(): Finding[] {
-    return mergeFindings(this.reports().filter((report) => !this.hasLapsed(report.uri)));
   }
 
   isOutdated(uri: string): boolean {

@@ -1,13 +1,11 @@
 import type * as vscode from 'vscode';
-import type { FileReport, Finding, Fix, Place } from '../protocol/report';
+import type { FileReport, Fix, Place } from '../protocol/report';
 import type { Activity, Method, Params, Result } from '../protocol/worker';
 
 /** What the dashboard may use of the rest of the extension. Files are named by the URIs that reports use. */
 export interface Services {
   /** The latest report of every file that is ours, by URI. A report is replaced, never changed in place. */
   reports(): FileReport[];
-  /** The findings of those reports, merged. */
-  findings(): Finding[];
   /** True from a change to anything that this file's report rests on until its next report. */
   isOutdated(uri: string): boolean;
   /** The files being analysed or waiting their turn, the running one first. */
@@ -33,5 +31,4 @@ export interface Services {
   displayPath(uri: string): string;
   /** Shows an error notification, in which the text stays text. */
   showError(text: string): void;
-  log: vscode.LogOutputChannel;
 }

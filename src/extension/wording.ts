@@ -61,10 +61,15 @@ export function ratiosMarkdown(ratios: Ratio[]): string {
   ].join('\n');
 }
 
+/** A prediction is marked as one, since it can lie far from the measured ratio beside it. */
 export function hintText(ratios: Ratio[]): string {
   const [{ value, comparison }] = ratios.toSorted((a, b) => b.value - a.value);
-  if (ratios.length > 1) return `up to ${formatRatio(value)}`;
-  return formatRatio(value) + (comparison.change.kind === 'set-degree' ? ` vs degree ${comparison.change.degree}` : '');
+  const { change, verifiedRatio } = comparison;
+  const ratio = (verifiedRatio === undefined ? '≈' : '') + formatRatio(value);
+  if (ratios.length > 1) return `up to ${ratio}`;
+  if (change.kind === 'drop-features') return ratio;
+  // These follow a number, which a bare ratio would seem to continue.
+  return `sensitivity ${ratio}${change.kind === 'set-degree' ? ` vs degree ${change.degree}` : ''}`;
 }
 
 function errors(model: ModelReport): string {

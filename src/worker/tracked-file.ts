@@ -34,7 +34,8 @@ export class TrackedFile {
   dependencies: Dependencies;
   /** True while no report has been sent for the files as they are. */
   outdated = true;
-  private verifyAll = false;
+  /** Retraining every comparison is asked for once, and then kept only while its results are in the cache. */
+  private verifyAll?: 'asked' | 'kept';
   private quiet?: NodeJS.Timeout;
   private analysis?: Task;
   private confirmation?: Confirmation;
@@ -61,9 +62,9 @@ export class TrackedFile {
   /** Analyses the file afresh after `delay` milliseconds, in place of any run so far. */
   restart(delay = 0, verifyAll = false): void {
     this.stopAnalysis();
-    if (verifyAll !== this.verifyAll) this.stopConfirmation();
+    if (verifyAll && !this.verifyAll) this.stopConfirmation();
     if (this.confirmation) this.confirmation.superseded = true;
-    this.verifyAll = verifyAll;
+    this.verifyAll = verifyAll ? 'asked' : this.verifyAll && 'kept';
     if (delay > 0) this.quiet = setTimeout(() => this.restart(), delay);
     else this.startAnalysis();
   }
@@ -93,6 +94,13 @@ export class TrackedFile {
         const read: Dependencies = new Map();
         const { report, final } = await this.predict(pace, read);
         if (task.cancelled) return;
+        const numbers = final ? undefined : numbersOf(report);
+        if (this.verifyAll === 'kept' && !final && numbers !== this.confirmation?.numbers) {
+          this.verifyAll = undefined;
+          this.stopConfirmation();
+          this.startAnalysis();
+          return;
+        }
         this.analysis = undefined;
         this.dependencies = read.set(this.uri, read.get(this.uri));
         this.around.dependenciesChanged();
@@ -100,7 +108,6 @@ export class TrackedFile {
         const gone = read.get(this.uri)?.absent === true;
         const shown = gone ? { ...report, recognised: false, models: [], findings: [] } : report;
         this.publish(shown, `Analysed in ${Math.round(performance.now() - started)} ms`);
-        const numbers = final ? undefined : numbersOf(report);
         if (numbers === this.confirmation?.numbers) return;
         this.stopConfirmation();
         if (numbers !== undefined) this.startConfirmation(numbers);

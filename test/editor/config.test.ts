@@ -27,7 +27,7 @@ afterAll(() => editor?.close());
 async function openWarning() {
   await editor.openFile(MODEL);
   await editor.expectProblem(WARNING);
-  await editor.page.locator('.squiggly-warning').waitFor();
+  await editor.page.locator('.squiggly-warning').first().waitFor();
   await editor.goTo(8, 13);
 }
 
@@ -35,12 +35,12 @@ describe('a finding', () => {
   test('is listed before its file is open, then underlined and explained', async () => {
     await editor.expectProblem(WARNING);
     await openWarning();
-    await editor.expectText(/degree: 4 ?[\d.]+× vs degree 2/);
-    await editor.expectText(/horsepower ?[\d.]+×, weight ?[\d.]+×/);
+    await editor.expectText(/degree: 4 ?sensitivity [\d.]+× vs degree 2/);
+    await editor.expectText(/horsepower ?[\d.]+×, weight ?≈[\d.]+×/);
     await expect
       .poll(() => textsOf(lens()))
       .toEqual([expect.stringMatching(/^RMSE 3\.1\d, under attack 3\.58 · 392 rows · 70 terms$/)]);
-    expect(await textsOf(status())).toEqual(['robustlint: 1 warning']);
+    expect(await textsOf(status())).toEqual(['robustlint: 2 warnings']);
     await editor.screenshot('finding');
 
     const hover = await editor.hover('About basis-sensitivity');
@@ -72,7 +72,7 @@ describe('a finding', () => {
     await expect.poll(() => textsOf(lens())).toEqual([expect.stringContaining('15 terms')]);
     expect(await editor.page.locator('.squiggly-warning').count()).toBe(0);
     expect(await editor.save(MODEL)).toBe(carsModel().replace('degree: 4', 'degree: 2'));
-    await editor.command('Undo');
+    await editor.page.keyboard.press('ControlOrMeta+z');
     await editor.expectProblem(WARNING);
   });
 
@@ -80,7 +80,7 @@ describe('a finding', () => {
     await openWarning();
     await editor.quickFix(/Ignore.*basis-sensitivity/i);
     await editor.expectText(/# robustlint-ignore basis-sensitivity/);
-    await expect.poll(() => textsOf(status())).toEqual(['robustlint']);
+    await expect.poll(() => textsOf(status())).toEqual(['robustlint: 1 warning']);
     await editor.expectProblem(WARNING, false);
   });
 
@@ -128,6 +128,7 @@ describe('files', () => {
     await editor.goTo(4, 12);
     await editor.page.keyboard.type('x');
     await editor.expectProblem(/Error.*xhorsepower.*horsepower/);
+    await expect.poll(() => textsOf(lens())).toEqual(['Not analysed: see the error']);
     await editor.expectProblem(/Degree 4/, false);
   });
 
@@ -224,10 +225,13 @@ describe('commands', () => {
   });
 
   test('Restart Worker and Show Log', async () => {
+    const [old] = editor.workers();
     await editor.command('robustlint: Restart Worker');
-    await expect.poll(() => editor.log()).toMatch(/Started the worker[^]*Started the worker[^]*Confirmed in/);
+    await expect.poll(() => editor.workers()).toSatisfy((pids) => pids.length === 1 && pids[0] !== old);
+    editor.write(MODEL, carsModel().replace('year', 'yaer'));
+    await editor.expectProblem(/yaer/);
     await editor.command('robustlint: Show Log');
-    await editor.page.locator('.output-view .view-line', { hasText: 'Confirmed' }).first().waitFor();
+    await expect.poll(() => editor.page.getByLabel('Output Channels').inputValue()).toBe('robustlint');
     await editor.showProblems();
   });
 

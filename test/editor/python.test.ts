@@ -59,7 +59,7 @@ afterAll(() => editor?.close());
 test('a script is underlined while it is open, shows what was understood, and is fixed', async () => {
   await editor.openFile('train.py');
   await editor.expectProblem(WARNING);
-  await editor.page.locator('.squiggly-warning').waitFor();
+  await editor.page.locator('.squiggly-warning').first().waitFor();
   expect((await editor.problems()).join()).not.toMatch(/tuned|explore|opaque/);
   await editor.goTo(9, 8);
   await editor.hover(/392 rows of cars\.csv[^]*Target: mpg/);
@@ -81,8 +81,8 @@ test('a notebook is underlined and fixed in the right cell', async () => {
   await editor.openFile('explore.ipynb');
   await editor.expectProblem(new RegExp(`${WARNING.source}.*Ln 1,`));
   const fit = editor.page.locator('.notebookOverlay .monaco-editor', { hasText: 'model.fit' });
-  await fit.locator('.squiggly-warning').waitFor();
-  await editor.expectText(/degree=4 ?[\d.]+× vs degree 2/);
+  await fit.locator('.squiggly-warning').first().waitFor();
+  await editor.expectText(/degree=4 ?sensitivity [\d.]+× vs degree 2/);
   await editor.screenshot('notebook');
 
   await editor.page

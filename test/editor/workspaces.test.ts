@@ -14,11 +14,6 @@ async function open(options: EditorOptions): Promise<Editor> {
   return editor;
 }
 
-/** The process ids of the workers that this editor has started, from its log. */
-function workers(editor: Editor): number[] {
-  return [...editor.log().matchAll(/Started the worker, process (\d+)/g)].map((match) => Number(match[1]));
-}
-
 test('a workspace with no models starts no worker, until the walkthrough opens the example', async () => {
   const editor = await open({ files: { 'app.py': 'import os\n', 'part.model.json': '{ "ClassName": "Part" }' } });
   await editor.openFile('part.model.json');
@@ -29,10 +24,9 @@ test('a workspace with no models starts no worker, until the walkthrough opens t
     .getByText(/Activation: \d+ms/)
     .waitFor();
   await editor.screenshot('activation');
-  // Commands run in order, so the log is up to date once this one has shown it.
-  await editor.command('robustlint: Show Log');
-  await editor.page.locator('.output-view').waitFor();
-  expect(workers(editor)).toEqual([]);
+  await editor.command('robustlint: Analyse Current Model');
+  await editor.notification('There is no model here');
+  expect(editor.workers()).toEqual([]);
 
   await editor.command('Welcome: Open Walkthrough...');
   await editor.pick('Get Started with robustlint');
@@ -45,12 +39,12 @@ test('a workspace with no models starts no worker, until the walkthrough opens t
     .waitFor();
   await editor.screenshot('walkthrough');
   await button.click();
-  await editor.page.locator('.squiggly-warning').waitFor();
-  await expect.poll(() => workers(editor)).toHaveLength(1);
+  await editor.page.locator('.squiggly-warning').first().waitFor();
+  await expect.poll(() => editor.workers()).toHaveLength(1);
 
   await editor.closeEditors();
   await editor.command('robustlint: Open Example');
-  await editor.page.locator('.squiggly-warning').waitFor();
+  await editor.page.locator('.squiggly-warning').first().waitFor();
 });
 
 test('every folder of a multi-root workspace is analysed, and in Restricted Mode nothing outside them', async () => {
@@ -100,11 +94,11 @@ test('a long run can be cancelled, and a dead worker is replaced without a reloa
   await spinner.waitFor();
   await editor.command('robustlint: Cancel Analysis');
   await spinner.waitFor({ state: 'hidden' });
-  expect(editor.log()).not.toContain('Analysed in');
+  expect(await editor.page.locator('.codelens-decoration').count()).toBe(0);
 
   await editor.command('robustlint: Analyse Current Model');
   await spinner.waitFor();
-  process.kill(workers(editor)[0], 'SIGTERM');
+  process.kill(editor.workers()[0], 'SIGTERM');
   await editor.expectProblem(/Error.*The worker crashed on this model/);
   editor.write('cars.model.yaml', carsModel());
   await editor.expectProblem(/Warning.*Degree 4/);

@@ -1,6 +1,6 @@
-// Stands where the worker's script would, and runs the real one. When that says it is about to read a table with one
-// of the names below, this notes the attempt and brings the fault about.
-import { appendFileSync, writeFileSync } from 'node:fs';
+// Stands where the worker's script would, and runs the real one. When that opens a table with one of the names
+// below, this notes the attempt and brings the fault about.
+import fs, { appendFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
@@ -31,17 +31,14 @@ const FAULTS = new Map([
   ],
 ]);
 
-const send = process.send.bind(process);
-let culprit;
-process.send = (message) => {
-  send(message);
-  // The table is among the dependencies from before it is read until the report.
-  const name =
-    message.kind === 'running' && message.dependencies.map((uri) => basename(uri)).find((file) => FAULTS.has(file));
-  if (!name || culprit) return;
-  culprit = name;
-  appendFileSync(join(TEST_NOTES, 'attempts'), `${name}\n`);
-  FAULTS.get(name)();
+const { openSync } = fs;
+fs.openSync = (path, ...rest) => {
+  const fault = FAULTS.get(basename(String(path)));
+  if (fault) {
+    appendFileSync(join(TEST_NOTES, 'attempts'), `${path}\n`);
+    fault();
+  }
+  return openSync(path, ...rest);
 };
 
 setFlagsFromString('--expose-gc');

@@ -61,12 +61,18 @@ describe('confirmation', () => {
     expect(w.shown.slice(0, 3).map(({ uri }) => uri)).toEqual([A, 'b.model.yaml', A].map(w.uri));
   });
 
-  test('of every comparison can be asked for', async () => {
+  test('of every comparison can be asked for, and lasts until the model changes', async () => {
     const w = open({ ...FILES, [A]: config({ degree: 1 }) });
     w.track(A);
     await w.session.analyse([w.uri(A)], true);
-    const features = w.model(A).comparisons.filter(({ id }) => id.startsWith('features/'));
-    expect(features.map(({ confirmation }) => confirmation)).toEqual(Array(4).fill('retrained'));
+    const retrained = () => w.model(A).comparisons.filter(({ id, verified }) => id.startsWith('features/') && verified);
+    expect(retrained()).toHaveLength(4);
+    w.session.setBuffer(w.uri(A), `# note\n${config({ degree: 1 })}`);
+    await w.settled();
+    expect(retrained()).toHaveLength(4);
+    w.session.setBuffer(w.uri(A), config({ degree: 2 }));
+    await w.settled();
+    expect(retrained()).toHaveLength(0);
   });
 });
 

@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { chromium, type FrameLocator, type Locator, type Page } from 'playwright-core';
@@ -57,11 +58,12 @@ export class Editor {
   /** Console errors and CSP violations from webviews or from the extension. The workbench's own are left out. */
   readonly errors: string[] = [];
   readonly folder: string;
+  private settings = {};
 
   private constructor(
     readonly page: Page,
     private readonly home: string,
-    private settings: Record<string, unknown>,
+    private readonly serverPid: number,
     readonly close: () => Promise<void>,
   ) {
     this.folder = join(home, 'workspace');
@@ -84,6 +86,7 @@ export class Editor {
     mkdirSync(folder);
     for (const [name, content] of Object.entries(options.files ?? {})) put(join(folder, name), content);
     put(join(home, 'data/User/settings.json'), JSON.stringify(settings));
+    put(join(home, 'data/Machine/settings.json'), '{}');
     const workspace = join(home, 'test.code-workspace');
     put(workspace, JSON.stringify({ folders: options.roots?.map((root) => ({ path: join(folder, root) })) }));
 
@@ -98,7 +101,7 @@ export class Editor {
       close = () => browser.close().finally(stopServer);
       const page = await browser.newPage({ viewport: options.viewport ?? { width: 1280, height: 800 } });
       page.setDefaultTimeout(PATIENCE_MS);
-      const editor = new Editor(page, home, settings, close);
+      const editor = new Editor(page, home, server.pid, close);
       const query = new URLSearchParams(options.roots ? { workspace } : { folder });
       await page.goto(`${server.url}/?${query}`, { timeout: 3 * PATIENCE_MS });
       // The icon appears once the workbench knows the extension's commands.
@@ -121,17 +124,19 @@ export class Editor {
     return readFileSync(join(this.folder, name), 'utf8');
   }
 
-  /** Changes user settings, which the editor takes up a moment later. */
+  /** Overrides settings, which the editor takes up a moment later. */
   configure(settings: Record<string, unknown>): void {
     this.settings = { ...this.settings, ...settings };
-    put(join(this.home, 'data/User/settings.json'), JSON.stringify(this.settings));
+    put(join(this.home, 'data/Machine/settings.json'), JSON.stringify(this.settings));
   }
 
-  /** What the extension has written to its log channel, or the extension host to its own. */
-  log(name: 'robustlint.log' | 'remoteexthost.log' = 'robustlint.log'): string {
-    const logs = join(this.home, 'data/logs');
-    const files = readdirSync(logs, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith(name));
-    return files.map((file) => readFileSync(join(logs, file), 'utf8')).join('');
+  /** The process ids of this editor's robustlint workers. */
+  workers(): number[] {
+    const rows = execFileSync('ps', ['-Aww', '-o', 'pid=,pgid=,args='], { encoding: 'utf8' }).split('\n');
+    const workers = rows
+      .filter((row) => /robustlint.*dist\/worker\.js/.test(row))
+      .map((row) => row.trim().split(/\s+/));
+    return workers.filter(([, group]) => Number(group) === this.serverPid).map(([pid]) => Number(pid));
   }
 
   /** Repeats `act` until `goal` shows, for keys that are lost while the workbench is busy. */

@@ -46,6 +46,7 @@ export async function startServer(installation: Installation, home: string, asks
   });
   return {
     url,
+    pid: server.pid,
     async stop() {
       process.off('exit', kill);
       kill();
