@@ -3,6 +3,7 @@ import type { Compute } from '../parallel/compute';
 import { listed } from '../protocol/format';
 import type { Change } from '../protocol/model';
 import type { Fix } from '../protocol/report';
+import { gravity } from '../protocol/rule';
 import { attackedLoss } from '../rules/wording';
 import { applyChange } from '../spec/change';
 import { sameModel } from '../spec/same-model';
@@ -12,7 +13,6 @@ import type { Analyst } from './analyst';
 import { confirmed, examine, type Examination } from './examine';
 import { faithfulRewrite, specsOf } from './fixes';
 import { disturbsOthers } from './other-models';
-import { rank } from './policy';
 import type { Revision } from './read';
 import { byGravity } from './repeats';
 import { review } from './review';
@@ -64,7 +64,7 @@ export async function fixAll(
 
 function candidate(examination: Examination, tried: ReadonlySet<string>): Candidate | undefined {
   return [...review(examination).reported.values()]
-    .filter(({ severity }) => rank(severity) >= rank('warning'))
+    .filter(({ severity }) => gravity(severity) >= gravity('warning'))
     .sort(byGravity)
     .flatMap(({ fit, proposals = [] }) =>
       fit

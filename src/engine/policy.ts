@@ -1,6 +1,6 @@
 import type { ComparisonKind, Plan } from '../analysis/analysis';
 import type { LintOptions } from '../protocol/report';
-import { RULE_NAMES, SEVERITIES, type RuleName, type RuleSettings, type Severity } from '../protocol/rule';
+import { gravity, RULE_NAMES, type RuleName, type RuleSettings, type Severity } from '../protocol/rule';
 import { RULES } from '../rules';
 import type { Remark } from '../rules/rule';
 import { isFatal } from '../rules/unused-ignore';
@@ -9,10 +9,6 @@ import { isFatal } from '../rules/unused-ignore';
 export interface Retraining {
   comparisons: 'none' | 'warnings' | 'all';
   self: boolean;
-}
-
-export function rank(severity: Severity): number {
-  return SEVERITIES.indexOf(severity);
 }
 
 /** What the options and a file's rule settings ask for together. */
@@ -37,7 +33,7 @@ export class Policy {
     const set = isFatal(name) ? undefined : this.settings[name]?.severity;
     const isHighest = RULES[name].severity === severity || RULES[name].severity === 'off';
     const settled = isHighest && set !== undefined && set !== 'off' ? set : severity;
-    return pending && rank(settled) > rank('information') ? 'information' : settled;
+    return pending && gravity(settled) > gravity('information') ? 'information' : settled;
   }
 
   plan(): Plan {

@@ -1,9 +1,8 @@
 import { groupBy } from '../protocol/group';
-import type { RuleName } from '../protocol/rule';
+import { gravity, type RuleName } from '../protocol/rule';
 import { degreeOf, degreeSweep, sweepRemark } from '../rules/degree-sweep';
 import { isFatal } from '../rules/unused-ignore';
 import type { Examination, Fit } from './examine';
-import { rank } from './policy';
 import type { Ruling } from './review';
 
 /** Advice on the features of a degree that the sweep is going to discard is noise. */
@@ -41,5 +40,5 @@ export function oncePerCause(rulings: Ruling[], { fits, snapshot }: Examination)
 
 /** Gravest first, and among equals the one whose fix saves most. */
 export function byGravity(a: Ruling, b: Ruling): number {
-  return rank(b.severity) - rank(a.severity) || (b.comparison?.gain ?? 0) - (a.comparison?.gain ?? 0);
+  return gravity(b.severity) - gravity(a.severity) || (b.comparison?.gain ?? 0) - (a.comparison?.gain ?? 0);
 }

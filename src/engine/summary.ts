@@ -1,8 +1,8 @@
 import { formatNumber } from '../protocol/format';
 import { MEASURES } from '../protocol/measure';
+import { gravity } from '../protocol/rule';
 import type { Subject } from '../rules/rule';
 import { attackedLoss, capitalised, toldApart } from '../rules/wording';
-import { rank } from './policy';
 import type { Ruling } from './review';
 
 /** The verdict on a whole model in one sentence, from what stands against it, gravest first. */
@@ -21,7 +21,7 @@ function headline(rulings: readonly Ruling[]): string {
     const verb = blamed.pending ? 'may make' : blamed.rule === 'feature-count' ? 'make' : 'makes';
     return `${capitalised(blamed.culprit)} ${verb} this model needlessly sensitive`;
   }
-  const warning = rulings.find(({ severity }) => rank(severity) >= rank('warning'));
+  const warning = rulings.find(({ severity }) => gravity(severity) >= gravity('warning'));
   if (warning?.rule === 'sensitivity-budget') return 'This model is over its sensitivity budget';
   if (warning?.rule === 'dropped-rows') return 'Part of the table was left out';
   if (rulings.some(({ rule }) => rule === 'missing-basis')) return 'A quadratic model would be less sensitive';

@@ -2,7 +2,7 @@ import { fileName } from './file-name';
 import { listed } from './format';
 import { groupBy } from './group';
 import type { FileReport, Finding, Place } from './report';
-import { SEVERITIES } from './rule';
+import { gravity } from './rule';
 
 interface Entry {
   finding: Finding;
@@ -41,8 +41,7 @@ function isNeededIgnore(same: Entry[], reports: readonly FileReport[]): boolean 
 }
 
 function merged(same: Entry[], contested: boolean): Finding {
-  const rank = ({ finding }: Entry) => SEVERITIES.indexOf(finding.severity);
-  const [{ finding }] = same.toSorted((a, b) => rank(b) - rank(a));
+  const [{ finding }] = same.toSorted((a, b) => gravity(b.finding.severity) - gravity(a.finding.severity));
   const isAtHome = same.some(({ report }) => report.uri === finding.place.uri);
   if (finding.rule === 'unused-ignore' || (isAtHome && !contested)) return finding;
   const models = same.map(({ finding: { model }, report }) => report.models.find(({ id }) => id === model));

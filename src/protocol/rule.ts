@@ -21,6 +21,10 @@ export type RuleName = (typeof RULE_NAMES)[number];
 export const SEVERITIES = ['hint', 'information', 'warning', 'error'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
+export function gravity(severity: Severity): number {
+  return SEVERITIES.indexOf(severity);
+}
+
 export interface RuleSetting {
   /** Replaces the rule's highest severity. */
   severity?: Severity | 'off';

@@ -53,13 +53,14 @@ function judgeEntry(subject: Subject, entry: BasisEntry, index: number): Remark[
   if (!comparison) return [];
   const { change } = comparison;
   const lower = change.kind === 'set-degree' ? `degree ${change.degree}` : undefined;
+  const replaces = entry.type === 'spline' || entry.type === 'log';
   const title = lower ? `Use ${lower}` : `Remove ${entryName(entry)}`;
   const remark = compared(
     subject,
     comparison,
     lower
       ? { culprit: `degree ${entry.degree ?? 2}`, rival: lower, wayOut: `${title}.` }
-      : { culprit: entryName(entry), wayOut: 'Remove it.' },
+      : { culprit: entryName(entry), wayOut: replaces ? 'Use the plain values instead.' : 'Remove it.' },
   );
   return remark
     ? [{ ...remark, topic: entry.type, location: entryLocation(entry), proposals: [{ title, change }] }]

@@ -1,6 +1,6 @@
 import { formatCount, formatNumber, formatRatio } from '../protocol/format';
 import { MEASURES } from '../protocol/measure';
-import type { Comparison, Confirmation } from '../protocol/model';
+import { LEAST_RATIO, type Comparison, type Confirmation } from '../protocol/model';
 import type { Remark, Subject } from './rule';
 import { attackedLoss, AWAITED, capitalised, confirmedBy, UNCONFIRMED, versus } from './wording';
 
@@ -15,8 +15,7 @@ export interface Phrases {
   wayOut: string;
 }
 
-/** Below this measured ratio, retraining overturns a prediction. */
-const NOTABLE_RATIO = 1.25;
+const NOTABLE_SAVING = 0.01;
 
 const WHY_UNCONFIRMED: Record<Confirmation, string> = {
   retrained: 'Retraining left a sensitivity too small to compare.',
@@ -48,8 +47,9 @@ function without({ plural }: Phrases): string {
   return plural ? 'without them' : 'without it';
 }
 
-export function isOverturned({ verifiedRatio }: Comparison): boolean {
-  return verifiedRatio !== undefined && verifiedRatio < NOTABLE_RATIO;
+export function isOverturned({ analysis }: Subject, { verified }: Comparison): boolean {
+  const own = analysis.figures.verified;
+  return own !== undefined && verified !== undefined && own.sensitivity < LEAST_RATIO * verified.sensitivity;
 }
 
 /** How far the ratio can be trusted, for a parenthesis. */
@@ -62,11 +62,15 @@ export function evidence({ analysis }: Subject, comparison: Comparison): string 
 function message(subject: Subject, comparison: Comparison, predicted: number, phrases: Phrases): string {
   const { culprit, plural, rival, wayOut } = phrases;
   const measured = comparison.verifiedRatio;
-  const sensitive = (ratio: number) => `this model ${formatRatio(ratio)} as sensitive${rival ? ` as ${rival}` : ''}`;
-  if (measured !== undefined && isOverturned(comparison)) {
+  const sensitive = (ratio: number) =>
+    `this model ${formatRatio(ratio)} as sensitive${rival ? ` as ${rival}` : ' to small input changes'}`;
+  if (isOverturned(subject, comparison)) {
     const sample = comparison.verified?.sampleRows ? ' on a sample' : '';
     // Either side of the threshold, the two ratios can round alike.
-    const found = formatRatio(measured) === formatRatio(predicted) ? 'a little less' : `only ${formatRatio(measured)}`;
+    const found =
+      measured === undefined || formatRatio(measured) === formatRatio(predicted)
+        ? 'less'
+        : `only ${formatRatio(measured)}`;
     return (
       `${capitalised(culprit)} ${plural ? 'were' : 'was'} predicted to make ${sensitive(predicted)}, ` +
       `but retraining${sample} overturned that: it measured ${found}. No change is needed.`
@@ -84,9 +88,10 @@ function message(subject: Subject, comparison: Comparison, predicted: number, ph
   }
   if (comparison.verdict === 'information') return `${claim}, for no benefit: ${losses}. ${wayOut}`;
   // A feature's gain leaves out the row that saves most, so the totals can favour a change that the verdict does not.
-  if (comparison.gain <= 0 && comparison.attackedLoss < own * (1 - 1e-9)) {
+  if (comparison.attackedLoss < own * (1 - NOTABLE_SAVING)) {
     return `${claim}, but the case against it rests on a single row: ${losses}. Check that row before you change the model.`;
   }
+  if (comparison.attackedLoss < own) return `${claim}, but that costs next to nothing: ${losses}. No change is needed.`;
   return `${claim}, but its accuracy pays for that: ${losses}. No change is needed.`;
 }
 

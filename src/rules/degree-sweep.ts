@@ -43,7 +43,7 @@ export function sweepRemark<R extends Remark>({ degrees, best }: DegreeSweep, wo
     pair && degree !== degreeOf(best.spec) ? `${pair[0]}, against ${pair[1]} at degree ${degree}` : formatNumber(least);
   let message = `Of degrees ${tried}, degree ${degreeOf(best.spec)} does best under attack (${name} ${losses}).`;
   const ratio = comparison?.verifiedRatio ?? comparison?.ratio;
-  if (comparison && ratio !== undefined && !isOverturned(comparison)) {
+  if (comparison && ratio !== undefined && !isOverturned(worst, comparison)) {
     const rival = comparison.change.kind === 'set-degree' ? comparison.change.degree : 1;
     message += ` Degree ${degree} makes the model ${formatRatio(ratio)} as sensitive as degree ${rival} (${evidence(worst, comparison)}).`;
   }

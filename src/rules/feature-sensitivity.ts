@@ -2,7 +2,7 @@ import { formatNumber } from '../protocol/format';
 import type { Feature } from '../spec/spec';
 import { compared } from './compared';
 import type { Proposal, Remark, Rule, Subject } from './rule';
-import { capitalised, quoted } from './wording';
+import { quoted } from './wording';
 
 export const featureSensitivity: Rule = {
   name: 'feature-sensitivity',
@@ -34,8 +34,8 @@ function judge(subject: Subject, { name, inputs, location }: Feature): Remark[] 
   if (!comparison) return [];
   const repeat = analysis.repeats.find(({ feature }) => feature === name);
   const mutable = inputs.some((input) => spec.inputs[input].mutable);
-  const cure = `remove it${mutable ? ', or mark it immutable if nobody can tamper with it' : ''}.`;
-  const wayOut = repeat ? `It nearly repeats ${quoted(repeat.column)}, so ${cure}` : capitalised(cure);
+  const reason = repeat ? `, since it nearly repeats ${quoted(repeat.column)}` : '';
+  const wayOut = `Remove it${reason}${mutable ? ', or mark it immutable if nobody can tamper with it' : ''}.`;
   const remark = compared(subject, comparison, { culprit: `feature ${quoted(name)}`, wayOut });
   if (!remark) return [];
 

@@ -68,10 +68,13 @@ function cancellingTerms({ spec, analysis: { amplification }, source }: Subject)
   ];
 }
 
-/** Libraries scale their penalties in several ways, so a script's reader is told which scale is meant. */
-function ridgeName({ ridge: current }: ModelSpec, ridge: number, source: Subject['source']): string {
+/** For a script, also as the argument that its author would write. */
+function ridgeName({ ridge: current, family, train }: ModelSpec, ridge: number, source: Subject['source']): string {
   const name = `${current > 0 ? 'larger ' : ''}ridge of ${formatNumber(ridge)}`;
-  return source === 'python' ? `${name} on the mean loss` : name;
+  if (source === 'config') return name;
+  const total = ridge * (train.weight?.reduce((sum, weight) => sum + weight, 0) ?? train.count);
+  const [argument, value] = family === 'logistic' ? ['C', 1 / total] : ['alpha', family === 'linear' ? total : ridge];
+  return `${name} (${argument}=${Number(value.toPrecision(3))} in scikit-learn)`;
 }
 
 function locationOf(spec: ModelSpec, terms: number[]): Location {

@@ -15,7 +15,7 @@ if the plain model's loss under attack is more than 1% lower, information if it 
     file: 'tumours.model.yaml',
     text: `robustlint: 1
 data: { path: data/breast-cancer.csv, target: perimeter }
-features: [radius, compactness]
+features: [radius, texture, symmetry]
 smoothing: { sigma: 0.3 }
 `,
   },

@@ -1,0 +1,197 @@
+import { describe, expect, test } from 'vitest';
+import { Engine } from '../../src/engine/engine';
+import { findingOf, fixesFor, lint, marked } from '../support/lint';
+import { CARS, collinear, config, quartic } from '../support/models';
+import { tempWorkspace } from '../support/workspace';
+
+const FILE = 'a.model.yaml';
+const attacked = ({ heldOutLoss, exposure }) => heldOutLoss + exposure;
+const warnings = ({ findings }) => findings.filter(({ severity }) => severity === 'warning');
+
+function fixAll(workspace, others = [], options = {}) {
+  const uris = others.map((file) => workspace.uri(file));
+  return new Engine({ cache: false }).fixAll(
+    workspace.uri(FILE),
+    { verify: 'none', ...options },
+    workspace.work(),
+    uris,
+  );
+}
+
+const REFERRING = {
+  'params.yaml': 'train:\n  degree: 4 # tuned\n  other: 3\n',
+  [FILE]: quartic().replace('degree: 4', 'degree: { $ref: "params.yaml#/train/degree" }'),
+};
+
+describe('a quick fix', () => {
+  test('gives exactly the compared model', async () => {
+    const workspace = tempWorkspace({ [FILE]: quartic() });
+    const before = await lint(workspace, FILE);
+    const finding = findingOf(before, 'basis-sensitivity');
+    const fixes = await fixesFor(workspace, finding);
+    expect(fixes.map(({ title }) => title)).toEqual(['Use degree 2', 'Ignore basis-sensitivity on this line']);
+    workspace.apply(fixes[0]);
+    expect(workspace.read(FILE)).toBe(quartic().replace('degree: 4', 'degree: 2'));
+    const compared = before.models[0].comparisons.find(({ id }) => id === finding.comparison);
+    expect((await lint(workspace, FILE)).models[0].sensitivity / compared.sensitivity).toBeCloseTo(1, 6);
+  });
+
+  test('marks a feature immutable', async () => {
+    const workspace = tempWorkspace({ [FILE]: collinear() });
+    const fixes = await fixesFor(workspace, findingOf(await lint(workspace, FILE), 'feature-sensitivity', 's1'));
+    expect(fixes.map(({ kind }) => kind)).toEqual(['simplify', 'immutable', 'ignore']);
+    workspace.apply(fixes[1]);
+    const reaches = (await lint(workspace, FILE)).models[0].features.map(({ name, columns }) => [
+      name,
+      columns[0].reach,
+    ]);
+    expect(reaches.filter(([, reach]) => reach === 0).map(([name]) => name)).toEqual(['sex', 's1']);
+  });
+
+  test('takes a removed feature out of the basis too', async () => {
+    const workspace = tempWorkspace({ [FILE]: quartic('    columns: [horsepower, weight, acceleration, year]') });
+    const finding = findingOf(await lint(workspace, FILE), 'feature-sensitivity', 'horsepower');
+    workspace.apply((await fixesFor(workspace, finding))[0]);
+    expect(workspace.read(FILE)).not.toContain('horsepower');
+    expect((await lint(workspace, FILE)).models[0].terms).toBe(35);
+  });
+
+  test('replaces a kernel by a linear model', async () => {
+    const data = 'data: { path: data/diabetes.csv, target: progression }';
+    const model = 'model: { family: kernel, kernel: ntk, ridge: 0.01 } # mine';
+    const workspace = tempWorkspace({ [FILE]: config(data, model, 'features: [age, bmi, bp, s3, s5]') });
+    workspace.apply((await fixesFor(workspace, findingOf(await lint(workspace, FILE), 'basis-sensitivity')))[0]);
+    expect((await lint(workspace, FILE)).models).toMatchObject([{ family: 'linear', ridge: 0, terms: 6 }]);
+  });
+
+  test('removes a feature that only repeats another', async () => {
+    const data = 'data: { path: data/cars-awkward.csv, target: mpg }';
+    const workspace = tempWorkspace({ [FILE]: config(data, 'features: [weight, half_weight, year] # mine') });
+    workspace.apply((await fixesFor(workspace, findingOf(await lint(workspace, FILE), 'aliased-term')))[0]);
+    expect(workspace.read(FILE)).toContain('features: [weight, year] # mine');
+  });
+
+  test('lands, with its finding, in the file that a $ref names', async () => {
+    const workspace = tempWorkspace(REFERRING);
+    const report = await lint(workspace, FILE);
+    const finding = findingOf(report, 'basis-sensitivity');
+    expect(finding.place).toMatchObject({ uri: workspace.uri('params.yaml'), range: { start: { line: 2 } } });
+    expect(marked(finding)).toMatch(/4$/);
+    expect(report.dependencies).toContain(workspace.uri('params.yaml'));
+    workspace.apply((await fixesFor(workspace, finding))[0]);
+    expect(workspace.read('params.yaml')).toBe('train:\n  degree: 2 # tuned\n  other: 3\n');
+    expect(workspace.read(FILE)).toBe(REFERRING[FILE]);
+  });
+
+  test('is not offered where the edit would change more than was compared', async () => {
+    const spline = '  - { type: spline, columns: [weight], degree: { $ref: "params.yaml#/train/degree" } }\n';
+    const workspace = tempWorkspace({ ...REFERRING, [FILE]: REFERRING[FILE] + spline });
+    const finding = (await lint(workspace, FILE)).findings.find(({ comparison }) => comparison?.startsWith('basis/0/'));
+    expect(finding.proposals).toHaveLength(1);
+    expect((await fixesFor(workspace, finding)).map(({ kind }) => kind)).toEqual(['ignore']);
+  });
+
+  test('is not offered for a finding that has gone', async () => {
+    const workspace = tempWorkspace({ [FILE]: quartic() });
+    const finding = findingOf(await lint(workspace, FILE), 'basis-sensitivity');
+    workspace.write(FILE, config(CARS, 'features: [weight]'));
+    expect(await fixesFor(workspace, finding)).toEqual([]);
+  });
+});
+
+describe('fix all', () => {
+  test.each([
+    ['a polynomial', quartic('# the end')],
+    ['collinear features', collinear('# the end')],
+    ['a file with CRLF', collinear('# the end').replaceAll('\n', '\r\n')],
+  ])('on %s leaves no warning, and a better model', async (_, text) => {
+    const workspace = tempWorkspace({ [FILE]: text });
+    const before = await lint(workspace, FILE);
+    workspace.apply(await fixAll(workspace));
+    const after = await lint(workspace, FILE);
+    expect(warnings(after)).toEqual([]);
+    const [[old], [fresh]] = [before.models, after.models];
+    expect(fresh.heldOutLoss + (fresh.exposure * old.radius) / fresh.radius).toBeLessThan(attacked(old));
+    expect(workspace.read(FILE)).toContain('# the end');
+    expect(workspace.read(FILE)).not.toContain('mutable');
+    expect(await fixAll(workspace)).toBeUndefined();
+  });
+
+  test('analyses again after each fix, so it keeps one of two columns that repeat each other', async () => {
+    const data = 'data: { path: data/breast-cancer.csv, target: concavity }';
+    const workspace = tempWorkspace({
+      [FILE]: config(data, 'features: [radius, perimeter, texture]', 'attack: { epsilon: 0.2 }'),
+    });
+    const select = ['feature-sensitivity'];
+    expect(warnings(await lint(workspace, FILE, { select })).map(marked)).toEqual(['radius', 'perimeter']);
+    workspace.apply(await fixAll(workspace, [], { select }));
+    expect(workspace.read(FILE).match(/radius|perimeter/g)).toHaveLength(1);
+  });
+
+  test('leaves ignored warnings, and what is only information', async () => {
+    const ignored = quartic().replace('4\n', '4 # robustlint-ignore basis-sensitivity\n');
+    const workspace = tempWorkspace({ [FILE]: ignored });
+    expect(await fixAll(workspace, [], { ignore: ['feature-sensitivity'] })).toBeUndefined();
+  });
+
+  test('refuses a fix that is worse under attack, even if a setting makes its finding a warning', async () => {
+    const data = 'data: { path: data/breast-cancer.csv, target: concavity }';
+    const rest = ['attack: { epsilon: 0.0001 }', 'rules: { ill-conditioned: warning }'];
+    const workspace = tempWorkspace({ [FILE]: config(data, 'features: [radius, perimeter, texture]', ...rest) });
+    const [warning] = warnings(await lint(workspace, FILE));
+    expect((await fixesFor(workspace, warning))[0].title).toMatch(/ridge/);
+    expect(await fixAll(workspace)).toBeUndefined();
+  });
+
+  test('skips a value that another model uses, but not a file that it merely reads', async () => {
+    const other = (key) =>
+      config(
+        CARS,
+        'features: [weight]',
+        `basis: [{ type: polynomial, degree: { $ref: "params.yaml#/train/${key}" } }]`,
+      );
+    const workspace = tempWorkspace({
+      ...REFERRING,
+      'same.model.yaml': other('degree'),
+      'apart.model.yaml': other('other'),
+    });
+    const select = ['basis-sensitivity'];
+    expect(await fixAll(workspace, [FILE, 'same.model.yaml'], { select })).toBeUndefined();
+    workspace.apply(await fixAll(workspace, [FILE, 'apart.model.yaml'], { select }));
+    expect(workspace.read('params.yaml')).toContain('degree: 2 # tuned');
+  });
+});
+
+describe('what if', () => {
+  const ask = (workspace, changes) =>
+    new Engine({ cache: false }).whatIf(`${workspace.uri(FILE)}#0`, changes, { verify: 'none' }, workspace.work());
+
+  test('gives the figures of several changes, and one fix that makes them', async () => {
+    const workspace = tempWorkspace({ [FILE]: quartic('# the end') });
+    const result = await ask(workspace, [
+      { kind: 'drop-features', names: ['acceleration'] },
+      { kind: 'set-degree', entry: 0, degree: 3 },
+      { kind: 'set-ridge', ridge: 0.01 },
+    ]);
+    expect(result.fix.documents).toHaveLength(1);
+    workspace.apply(result.fix);
+    const [model] = (await lint(workspace, FILE)).models;
+    expect(model).toMatchObject({ terms: 20, ridge: 0.01, rows: result.rows });
+    expect(result.figures.sensitivity / model.sensitivity).toBeCloseTo(1, 8);
+    expect(workspace.read(FILE)).toContain('# the end');
+  });
+
+  test('keeps the same rows, and agrees with the comparison', async () => {
+    const workspace = tempWorkspace({ [FILE]: quartic() });
+    const compared = (await lint(workspace, FILE)).models[0].comparisons.find(({ id }) => id === 'features/horsepower');
+    const result = await ask(workspace, [compared.change]);
+    expect(result.rows).toBe(392);
+    expect(result.attackedLoss / compared.attackedLoss).toBeCloseTo(1, 6);
+  });
+
+  test('says why a change has no answer', async () => {
+    const workspace = tempWorkspace({ [FILE]: config(CARS, 'features: [weight, origin]') });
+    expect((await ask(workspace, [{ kind: 'drop-features', names: ['weight'] }])).error).toMatch(/mutable/);
+    expect((await ask(workspace, [{ kind: 'drop-entry', entry: 3 }])).error).toMatch(/cannot be made/);
+  });
+});

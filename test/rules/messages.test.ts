@@ -1,0 +1,160 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { compared } from '../../src/rules/compared';
+import { toldApart } from '../../src/rules/wording';
+import { findingOf, lint, marked } from '../support/lint';
+import { CARS, config, quartic } from '../support/models';
+import { tempWorkspace } from '../support/workspace';
+
+const check = (text, options, files = {}) =>
+  lint(tempWorkspace({ 'a.model.yaml': text, ...files }), 'a.model.yaml', options);
+const AWKWARD = 'data: { path: data/cars-awkward.csv, target: mpg }';
+
+describe('a comparison', () => {
+  /** The remark on a least-squares model whose RMSE under attack is 2, for the comparison given. */
+  function say(comparison, analysis = {}) {
+    const spec = { family: 'linear', attack: { epsilon: 0.05 } };
+    const subject = {
+      spec,
+      analysis: { figures: { heldOutLoss: 1.5, exposure: 0.5, verified: { sensitivity: 1.249 } }, ...analysis },
+    };
+    const usual = {
+      verdict: 'warning',
+      ratio: 4,
+      gain: 0.4,
+      heldOutLoss: 1,
+      attackedLoss: 1.125,
+      confirmation: 'skipped',
+    };
+    return compared(subject, { ...usual, ...comparison }, { culprit: 'smoothing', wayOut: 'Remove it.' });
+  }
+
+  test('names the thing, the size of the effect and the way out', async () => {
+    const finding = findingOf(
+      await check(quartic(), { verify: 'warnings', select: ['basis-sensitivity'] }),
+      'basis-sensitivity',
+    );
+    expect(finding.message).toMatch(
+      /^Degree 4 makes this model 3\.[56]× as sensitive as degree 2 \(confirmed by retraining\), and it does not pay: RMSE under attack is 3.58 against 3.29. Use degree 2.$/,
+    );
+    expect(marked(finding)).toMatch(/4$/);
+  });
+
+  test.each([
+    [
+      {},
+      {},
+      '4× as sensitive to small input changes (predicted, not confirmed), and it does not pay: RMSE under attack is 2 against 1.5 without it',
+    ],
+    [{}, { landmarks: 500 }, '(predicted, not confirmed; from 500 landmarks)'],
+    [{ confirmation: 'not-converged' }, {}, '(predicted, not confirmed)'],
+    [
+      { verifiedRatio: 2, verified: { sensitivity: 0.6, sampleRows: 20000 } },
+      {},
+      '2× as sensitive to small input changes (confirmed by retraining on a sample of 20,000 rows)',
+    ],
+    [{ verdict: 'information', attackedLoss: 1.998 }, {}, 'is 2 against 1.999 without it'],
+    [{ verdict: 'information', attackedLoss: 1.99999 }, {}, 'is about 2 either way'],
+    [
+      { verdict: 'hint', gain: -1, attackedLoss: 4.5 },
+      {},
+      'its accuracy pays for that: RMSE under attack is 2 against 3',
+    ],
+    [{ verdict: 'hint', gain: -0.001, attackedLoss: 1.99 }, {}, 'costs next to nothing'],
+    [{ verdict: 'hint', gain: -0.01 }, {}, 'rests on a single row'],
+    [
+      { verdict: 'hint', ratio: 1.251, verifiedRatio: 1.249, verified: { sensitivity: 1 } },
+      {},
+      'overturned that: it measured less',
+    ],
+  ])('%j %j says: %s', (comparison, analysis, words) => {
+    expect(say(comparison, analysis).message).toContain(words);
+  });
+
+  test('gives the break-even point in its details', () => {
+    expect(say({ breakEven: 0.0123 }).details.at(-1)).toContain('ε = 0.0123');
+  });
+
+  test('never shows two numbers that look equal as different', () => {
+    const size = fc.double({ min: 1e-12, max: 1e12, noNaN: true });
+    const property = fc.property(size, fc.double({ min: 0, max: 0.01, noNaN: true }), (value, excess) => {
+      const pair = toldApart(value * (1 + excess), value)?.map((text) => Number(text.replaceAll(',', '')));
+      if (pair) expect(pair[0]).toBeGreaterThan(pair[1]);
+      else expect(excess).toBeLessThan(0.0011);
+    });
+    fc.assert(property, { seed: 1, numRuns: 2000 });
+  });
+});
+
+describe('dominant-rows', () => {
+  const table = (rows) =>
+    `x,y\n${Array.from({ length: rows }, (_, i) => `${i === 7 ? 900 : i % 10},${(i * 7) % 13}`).join('\n')}\n`;
+  const model = config('data: { path: t.csv, target: y }', 'features: [x]');
+
+  test('names the value, and links to its line', async () => {
+    const finding = findingOf(await check(model, {}, { 't.csv': table(100) }), 'dominant-rows');
+    expect(finding.message).toMatch(/^On line 9 of t.csv, "x" is 900, /);
+    expect(marked(finding)).toContain('t.csv');
+    expect(finding.related).toMatchObject([
+      { place: { uri: expect.stringMatching(/t.csv$/), range: { start: { line: 9 } } } },
+    ]);
+  });
+
+  test('needs 100 rows', async () => {
+    expect((await check(model, { select: ['dominant-rows'] }, { 't.csv': table(99) })).findings).toEqual([]);
+  });
+});
+
+describe('dropped-rows', () => {
+  const table = (gaps) =>
+    `x,y\n${Array.from({ length: 50 }, (_, i) => `${i < gaps ? '' : i},${(i * 7) % 13}`).join('\n')}\n`;
+
+  test.each([
+    [1, 'information', '1 of 50 rows of t.csv (2%) was left out for missing values in "x"'],
+    [10, 'information', '10 of 50 rows'],
+    [11, 'warning', '11 of 50 rows'],
+  ])('%i of 50 is %s', async (gaps, severity, words) => {
+    const report = await check(
+      config('data: { path: t.csv, target: y }', 'features: [x]'),
+      {},
+      { 't.csv': table(gaps) },
+    );
+    expect(findingOf(report, 'dropped-rows')).toMatchObject({ severity, message: expect.stringContaining(words) });
+  });
+
+  test('speaks of the test table at its own path', async () => {
+    const text = config('data: { path: t.csv, test: u.csv, target: y }', 'features: [x]');
+    const finding = findingOf(await check(text, {}, { 't.csv': table(0), 'u.csv': table(3) }), 'dropped-rows');
+    expect(marked(finding)).toContain('u.csv');
+    expect(finding.message).toContain('3 of 50 test rows');
+  });
+});
+
+describe('aliased-term', () => {
+  test('blames a feature that adds nothing, and not the polynomial of it', async () => {
+    const text = config(AWKWARD, 'features: [weight, half_weight, wheels, year]', 'basis: [{ type: polynomial }]');
+    const { findings } = await check(text, { select: ['aliased-term'] });
+    expect(findings.map((finding) => [marked(finding), finding.message])).toEqual([
+      ['half_weight', expect.stringContaining('exact combination')],
+      ['wheels', expect.stringContaining('same value in every row')],
+    ]);
+  });
+
+  test('blames the entry whose terms repeat', async () => {
+    const text = config(CARS, 'features: [cylinders]', 'basis: [{ type: polynomial, degree: 6 }]');
+    expect(findingOf(await check(text), 'aliased-term').message).toMatch(
+      /^The degree 6 polynomial has 2 terms that only repeat/,
+    );
+  });
+});
+
+test('ill-conditioned sits on the entry whose terms cancel, else on the features', async () => {
+  expect(findingOf(await check(quartic()), 'ill-conditioned').place.range.start.line).toBe(6);
+  const text = config(
+    'data: { path: data/breast-cancer.csv, target: concavity }',
+    'features: [radius, perimeter, texture]',
+  );
+  const finding = findingOf(await check(text), 'ill-conditioned');
+  expect(finding.place.range.start.line).toBe(3);
+  expect(finding.message).toMatch(/^The terms "(radius|perimeter)" and "(radius|perimeter)" nearly cancel/);
+});
