@@ -3,12 +3,12 @@ import { Fitter } from '../model/fitter';
 import { measuredSensitivity, retrain } from '../model/retrain';
 import { rowData, sampleRows } from '../model/rows';
 import type { Compute } from '../parallel/compute';
-import type { BudgetPoint, Comparison, Figures } from '../protocol/model';
+import { type BudgetPoint, type Comparison, type Figures, LEAST_RATIO } from '../protocol/model';
 import { applyChange } from '../spec/change';
 import type { ModelSpec } from '../spec/spec';
 import type { Analysis } from './analysis';
 import { kindOf } from './candidates';
-import { decisive, LEAST_RATIO, ratioOf } from './verdict';
+import { decisive, ratioOf } from './verdict';
 
 /** Above this many training rows, retraining uses a fixed sample of this size. */
 const SAMPLE_ROWS = 20_000;

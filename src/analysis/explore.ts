@@ -6,7 +6,7 @@ import { activeTerms, type ModelSpec } from '../spec/spec';
 import { featuresAlone, type Opened, openStudy } from './analyse';
 import type { IllPosed } from './analysis';
 import { candidates, changed } from './candidates';
-import { pruningOrder } from './prune';
+import { prune, pruningOrder } from './prune';
 
 /** Degrees above the user's are shown while they stay this small, so that the chart comes at once. */
 const MOST_TERMS_TO_GROW = 300;
@@ -47,7 +47,10 @@ async function degreePoints({ study, own }: Opened): Promise<DegreePoint[]> {
 async function pruningPoints(opened: Opened): Promise<PruningPoint[]> {
   const { study } = opened;
   const names: string[] = [];
-  const points = pruningOrder(featuresAlone(opened)).flatMap(({ name }) => {
+  // What pruning drops goes first, so that the curve passes through the model that it leaves.
+  const { dropped } = await prune(study, opened.own, featuresAlone(opened));
+  const order = new Set([...dropped, ...pruningOrder(featuresAlone(opened)).map(({ name }) => name)]);
+  const points = [...order].flatMap((name) => {
     const spec = changed(study.spec, { kind: 'drop-features', names: [...names, name] });
     if (spec) names.push(name);
     return spec ? [{ dropped: name, spec }] : [];

@@ -1,9 +1,7 @@
 import type { Assessment } from '../model/study';
-import type { Comparison, Figures, Verdict } from '../protocol/model';
+import { type Comparison, type Figures, LEAST_RATIO, type Verdict } from '../protocol/model';
 import { type Candidate, kindOf } from './candidates';
 
-/** Below this ratio of sensitivities there is nothing to say. */
-export const LEAST_RATIO = 1.25;
 const WARNING_GAIN = 0.01;
 const LEAST_GAIN = 1e-9;
 

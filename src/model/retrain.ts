@@ -11,7 +11,11 @@ import type { RowData } from './rows';
 
 /** The kinks are rounded off less at each stage, and each ends on steps that gain less than a share of the exposure. */
 const EUCLIDEAN = { softness: [0.1, 0.01], tolerance: 1e-5 };
+const EUCLIDEAN_FEW_ROWS = { softness: [0.1, 0.01, 0.001], tolerance: 1e-5 };
 const OTHER_NORMS = { softness: [0.1, 0.01, 0.001, 0.0001], tolerance: 1e-7 };
+
+/** Among so few rows, the kink of a single one shows in the result. */
+const FEW_ROWS = 2000;
 
 /**
  * Real adversarial training: minimises Σ wᵢ max ℓ(xᵢ + δᵢ) + ½λ‖θ‖² over moves of size `reach` = ε·ρ. Undefined if the
@@ -33,7 +37,8 @@ export async function retrain(
 
   // In coordinates whitened by H, the first step is the AIF's.
   const thetaAt = (x: Float64Array): Float64Array => addTo(transposeTimes(whitening, x), start);
-  const { softness, tolerance } = task.q === 2 ? EUCLIDEAN : OTHER_NORMS;
+  const { softness, tolerance } =
+    task.q !== 2 ? OTHER_NORMS : task.rows.count < FEW_ROWS ? EUCLIDEAN_FEW_ROWS : EUCLIDEAN;
   let position: Float64Array | undefined = new Float64Array(start.length);
   for (const share of softness) {
     const evaluate = async (x: Float64Array): Promise<Point> => {

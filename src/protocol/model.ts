@@ -28,6 +28,9 @@ export interface Figures {
   verified?: { sensitivity: number; sampleRows?: number };
 }
 
+/** Below this ratio of sensitivities there is no verdict. */
+export const LEAST_RATIO = 1.25;
+
 export type Verdict = 'none' | 'hint' | 'information' | 'warning';
 
 export type Confirmation =

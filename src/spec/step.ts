@@ -1,3 +1,5 @@
+import { digest } from './digest';
+
 /** An index into `ModelSpec.steps`. A step refers only to earlier ones. */
 export type StepId = number;
 
@@ -56,7 +58,10 @@ export class StepGraph {
 }
 
 function keyOf(step: Step): string {
-  return JSON.stringify(step, Object.keys(step).sort());
+  return JSON.stringify(
+    step.kind === 'spline' ? { ...step, knots: digest(step.knots) } : step,
+    Object.keys(step).sort(),
+  );
 }
 
 /** For each step, the inputs that it depends on. */

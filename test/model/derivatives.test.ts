@@ -1,0 +1,210 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { indices } from '../../src/linalg/matrix';
+import { BLOCK, Workspace } from '../../src/linalg/workspace';
+import { splineAt } from '../../src/model/bspline';
+import { Loss } from '../../src/model/family';
+import { allocateFlows, Jacobian } from '../../src/model/jacobian';
+import { kernelValues } from '../../src/model/kernel/values';
+import { conjugate, normAndGradient } from '../../src/model/norm';
+import { probeAll } from '../../src/model/probe';
+import { robustLoss } from '../../src/model/robust-loss';
+import { rowData } from '../../src/model/rows';
+import { stepValues } from '../../src/model/step-values';
+import { Study } from '../../src/model/study';
+import { Tape } from '../../src/model/tape';
+import { evenKnots } from '../../src/spec/spline';
+import { compute, differences, expectNear, FAMILIES, random, simulate, specOf, sum } from './support';
+
+const forSeeds = (check) =>
+  fc.assert(
+    fc.asyncProperty(fc.nat(9999), async (seed) => check(random(seed))),
+    { seed: 1, numRuns: 20 },
+  );
+
+const EVERY_KIND = [
+  { kind: 'input', input: 0 },
+  { kind: 'input', input: 1 },
+  { kind: 'input', input: 2 },
+  { kind: 'constant', value: 2 },
+  { kind: 'indicator', input: 3, level: 1 },
+  { kind: 'affine', of: 0, shift: 1, unit: 3 },
+  { kind: 'sum', left: 5, right: 1 },
+  { kind: 'difference', left: 3, right: 6 },
+  { kind: 'product', left: 7, right: 7 },
+  { kind: 'product', left: 8, right: 4 },
+  { kind: 'quotient', left: 5, right: 1 },
+  { kind: 'power', of: 1, exponent: 1.5 },
+  { kind: 'log', of: 1 },
+  { kind: 'exp', of: 5 },
+  { kind: 'abs', of: 0 },
+  { kind: 'product', left: 2, right: 0 },
+  { kind: 'impute', of: 15, value: 0.3 },
+  { kind: 'spline', of: 0, knots: evenKnots(-1, 1, 4, 3), degree: 3, index: 1, outside: 'linear' },
+  { kind: 'spline', of: 0, knots: [-1, -1, -1, 0, 1, 1, 1], degree: 2, index: 3, outside: 'constant' },
+];
+
+test('the backward and forward passes through every kind of step agree with finite differences', () =>
+  forSeeds(({ uniform, normal, normals }) => {
+    // The column with gaps is only a term through the imputer, and one step stands twice.
+    const terms = [...indices(EVERY_KIND.length).filter((id) => id !== 2 && id !== 15), 8];
+    const mutable = [0, 1, 2].map((input) => ({ input, unit: 0.5 + input }));
+    const draws = [
+      normal,
+      () => 0.5 + uniform(),
+      () => (uniform() < 0.3 ? NaN : normal()),
+      () => Math.floor(3 * uniform()),
+    ];
+    const inputs = draws.map((draw) => new Float64Array(BLOCK).map(draw));
+    const [space, theta] = [new Workspace(), Float64Array.from(normals(terms.length))];
+    const tape = new Tape(space, { steps: EVERY_KIND, terms, mutable });
+    const jacobian = new Jacobian(tape, allocateFlows(tape), indices(terms.length));
+    const [g, u, scale] = [space.columns(3), space.columns(3), space.column()];
+    space.floats.set(normals(3 * BLOCK), u);
+    space.floats.set(normals(BLOCK), scale);
+    tape.load(rowData({ count: BLOCK, inputs, target: inputs[0] }), 0, BLOCK);
+
+    const slopes = mutable.map(({ input, unit }) => {
+      const at = (by) =>
+        stepValues(
+          EVERY_KIND,
+          inputs.with(
+            input,
+            inputs[input].map((x) => x + by * unit),
+          ),
+          terms,
+          BLOCK,
+        );
+      const [above, below] = [at(1e-6), at(-1e-6)];
+      return above.map((values, t) => values.map((value, i) => (value - below[t][i]) / 2e-6));
+    });
+    jacobian.backward(g, theta);
+    const backward = slopes.flatMap((column) =>
+      indices(BLOCK).map((i) => sum(column.map((term, t) => term[i] * theta[t]))),
+    );
+    expectNear(space.floats.subarray(g, g + 3 * BLOCK), backward, 1e-7);
+
+    const sums = new Float64Array(terms.length);
+    jacobian.addForward(sums, u, scale);
+    const along = (t, j, i) => slopes[j][t][i] * space.floats[u + j * BLOCK + i] * space.floats[scale + i];
+    expectNear(
+      sums,
+      terms.map((_, t) => sum([0, 1, 2].flatMap((j) => indices(BLOCK).map((i) => along(t, j, i))))),
+      1e-7,
+    );
+  }));
+
+test('B-splines sum to 1 on their range, at both ends too', () => {
+  for (const knots of [evenKnots(2, 5, 4, 3), [2, 2, 2, 2, 3, 3, 5, 5, 5, 5]]) {
+    for (const x of [2, 2.4, 3, 4.9, 5]) {
+      const values = indices(6).map((index) => splineAt({ knots, degree: 3, index, outside: 'linear' }, x)[0]);
+      expectNear(sum(values), 1, 1e-14);
+    }
+  }
+});
+
+test.each(['linear', 'huber', 'logistic', 'poisson', 'gamma'])(
+  'ℓ′ and ℓ″ of %s agree with finite differences',
+  (name) =>
+    forSeeds(({ uniform, normal }) => {
+      const loss = new Loss({ name, delta: name === 'huber' ? 1 : Infinity, outputs: 1 });
+      const [eta, y] = [2 * normal(), name === 'logistic' ? Math.round(uniform()) : 3 * uniform()];
+      const [slope] = differences(([at]) => loss.at(at, y), [eta]);
+      const [curvature] = differences(([at]) => (loss.at(at, y), loss.slope), [eta]);
+      loss.at(eta, y);
+      expectNear([loss.slope, loss.curvature], [slope, curvature], 1e-7);
+    }),
+);
+
+test.each([1, 1.5, 2, 7, Infinity])('the gradient of the %d-norm agrees with finite differences', (q) =>
+  forSeeds(({ normals }) => {
+    const norm = (g) =>
+      q === Infinity ? Math.max(...g.map(Math.abs)) : sum(g.map((x) => Math.abs(x) ** q)) ** (1 / q);
+    const g = normals(4);
+    const u = Float64Array.from(g);
+    expectNear(normAndGradient(u, q, 0), norm(g), 1e-14);
+    expectNear(u, differences(norm, g), 1e-7);
+  }),
+);
+
+test('entries tied to nine digits share the largest-entry norm, and rounding has no sign', () => {
+  const [tied, noisy] = [Float64Array.of(2, -2 - 1e-12, 1), Float64Array.of(3, -1e-15)];
+  normAndGradient(tied, Infinity, 0);
+  normAndGradient(noisy, 1, 1e-9);
+  expectNear(tied, [0.5, -0.5, 0], 1e-9);
+  expect([...noisy]).toEqual([1, 0]);
+});
+
+test.each(['rbf', 'polynomial', 'ntk'])('the gradient of the %s kernel agrees with finite differences', (type) =>
+  forSeeds(({ normals }) => {
+    const [a, b, row] = [normals(3), normals(3), (x) => ({ rows: 1, columns: 3, data: Float64Array.from(x) })];
+    const at = (x) => kernelValues({ kernel: { type, gamma: 0.3, coef0: 1, degree: 3 }, centres: row(b) }, row(x));
+    const { alpha, beta } = at(a);
+    expectNear(
+      a.map((own, j) => alpha.data[0] * b[j] + beta.data[0] * own),
+      differences((x) => at(x).k.data[0], a),
+      1e-6,
+    );
+  }),
+);
+
+async function fitted(family, config) {
+  const spec = await specOf(simulate(family, 1), {
+    features: ['a', 'b', 'group'],
+    model: FAMILIES[family],
+    data: { weight: 'w' },
+    ...config,
+  });
+  const study = new Study(spec, compute);
+  await study.open();
+  const shift = random(2).normal;
+  return {
+    ...study.fit,
+    objective: study.fitterFor(spec).objective,
+    theta: study.fit.theta.map((x) => x + 0.1 * shift()),
+  };
+}
+
+function neighbours(theta) {
+  return Array.from(theta).flatMap((value, j) => [1e-6, -1e-6].map((by) => theta.with(j, value + by)));
+}
+
+const slopesOf = (values) => indices(values.length / 2).map((j) => (values[2 * j] - values[2 * j + 1]) / 2e-6);
+
+describe.each(Object.keys(FAMILIES))('%s', (family) => {
+  test('the gradient and Hessian of the mean loss agree with finite differences', async () => {
+    const { objective, terms, theta } = await fitted(family, { basis: [{ type: 'polynomial' }] });
+    const [here] = await probeAll(objective, [{ terms, theta, hessian: {} }], compute);
+    const near = await probeAll(
+      objective,
+      neighbours(theta).map((at) => ({ terms, theta: at })),
+      compute,
+    );
+    expectNear(here.gradient, slopesOf(near.map(({ loss }) => loss)), 1e-7);
+    expectNear(
+      here.hessian.data,
+      Array.from(theta).flatMap((_, j) => slopesOf(near.map(({ gradient }) => gradient[j]))),
+      1e-7,
+    );
+  });
+});
+
+test.each([
+  ['linear', 2, []],
+  ['logistic', Infinity, []],
+  ['poisson', 1, []],
+  ['gamma', 3, []],
+  ['linear', 2, [{ type: 'polynomial' }]],
+  ['logistic', Infinity, [{ type: 'polynomial' }]],
+])('the gradient of the robust %s loss under norm %d agrees with finite differences', async (family, norm, basis) => {
+  const { objective, theta } = await fitted(family, { basis });
+  // Four Frank–Wolfe steps reach the worst point only where the move is small against the curvature.
+  const task = {
+    ...objective,
+    q: conjugate(norm),
+    reach: basis.length ? 0.01 : 0.2,
+    softness: { loss: 0.01, norm: 0.1 },
+  };
+  const near = await Promise.all(neighbours(theta).map((at) => robustLoss({ ...task, theta: at }, compute)));
+  expectNear((await robustLoss({ ...task, theta }, compute)).gradient, slopesOf(near.map(({ value }) => value)), 1e-5);
+});

@@ -1,0 +1,132 @@
+import { Matrix, solve } from 'ml-matrix';
+import { expect, test } from 'vitest';
+import { indices } from '../../src/linalg/matrix';
+import {
+  analysisOf,
+  differences,
+  expectNear,
+  expectSameFigures,
+  mapColumns,
+  mean,
+  simulate,
+  specOf,
+  standardized,
+  sum,
+} from './support';
+
+const FEATURES = ['a', 'b', 'c'];
+const RIDGE = 0.01;
+const dot = (a, b) => sum(a.map((value, j) => value * b[j]));
+const KERNELS = {
+  rbf: (a, b) => Math.exp(-sum(a.map((value, j) => (value - b[j]) ** 2)) / 3),
+  polynomial: (a, b) => (dot(a, b) / 3 + 1) ** 3,
+  ntk(a, b) {
+    const cosine = dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
+    return (dot(a, b) * (Math.PI - (cosine > 1 - 1e-9 ? 0 : Math.acos(cosine)))) / (2 * Math.PI);
+  },
+};
+
+/** Kernel regression by the book, and trained once more on rows that were attacked at a tiny ε. */
+function plainKernel(train, test, { kernel, centers, penalty }) {
+  const pointsOf = (table) =>
+    new Matrix(FEATURES.map((name) => standardized(table[name], train[name]))).transpose().to2DArray();
+  const [z, w] = [pointsOf(train), train.w.map((weight) => weight / sum(train.w))];
+  const centre = dot(w, train.y);
+  const gram = (rows, centres = z) => new Matrix(rows.map((a) => centres.map((b) => KERNELS[kernel](a, b))));
+  const [k, y] = [gram(z), Matrix.columnVector(train.y.map((value) => value - centre))];
+  // The small multiple of I picks one θ where K is singular; all of them give the same function.
+  const penaltyMatrix = (penalty === 'rkhs' ? k.clone().add(Matrix.eye(z.length).mul(1e-8)) : Matrix.eye(z.length)).mul(
+    RIDGE,
+  );
+  const hessian = (v) => v.transpose().mulRowVector(w).mmul(v).add(penaltyMatrix);
+  const fit = (v) => solve(hessian(v), v.transpose().mulRowVector(w).mmul(y));
+  const theta = fit(k);
+  const residuals = (v, targets) =>
+    v
+      .mmul(theta)
+      .to1DArray()
+      .map((eta, i) => eta + centre - targets[i]);
+  const ownGradient = (point, target) => differences((at) => residuals(gram([at]), [target])[0] ** 2 / 2, point);
+  const totalLoss = (rows) =>
+    dot(
+      w,
+      residuals(gram(rows, rows), train.y).map((r) => (r * r) / 2),
+    );
+  const gradients = z.map((point, i) =>
+    centers === 'fixed' ? ownGradient(point, train.y[i]) : differences((at) => totalLoss(z.with(i, at)) / w[i], point),
+  );
+  const [radius, tiny] = [mean(z.map((point) => Math.hypot(...point))), 1e-6];
+  const moved = z.map((point, i) =>
+    point.map((x, j) => x + (tiny * radius * gradients[i][j]) / Math.hypot(...gradients[i])),
+  );
+  const change = fit(gram(moved, centers === 'fixed' ? z : moved))
+    .sub(theta)
+    .mul(0.05 / tiny);
+
+  const judged = test ?? train;
+  const [v, weights] = [gram(pointsOf(judged)), judged.w.map((weight) => weight / sum(judged.w))];
+  const leverage = test ? undefined : k.mmul(solve(hessian(k), k)).diag();
+  const sizes = (test ? pointsOf(test).map((point, i) => ownGradient(point, test.y[i])) : gradients).map((g) =>
+    Math.hypot(...g),
+  );
+  return {
+    terms: z.length,
+    radius,
+    loss: dot(
+      w,
+      residuals(k, train.y).map((r) => (r * r) / 2),
+    ),
+    heldOutLoss: dot(
+      weights,
+      residuals(v, judged.y).map((r, i) => (r / (1 - (leverage ? w[i] * leverage[i] : 0))) ** 2 / 2),
+    ),
+    exposure: 0.05 * radius * dot(weights, sizes),
+    sensitivity: dot(
+      weights,
+      v
+        .mmul(change)
+        .to1DArray()
+        .map((move) => (move * move) / 2),
+    ),
+  };
+}
+
+test.each(
+  [
+    { kernel: 'rbf', centers: 'fixed', penalty: 'rkhs' },
+    { kernel: 'polynomial', centers: 'fixed', penalty: 'rkhs' },
+    { kernel: 'rbf', centers: 'fixed', penalty: 'coefficients' },
+    { kernel: 'rbf', centers: 'moving', penalty: 'coefficients' },
+    { kernel: 'ntk', centers: 'moving', penalty: 'coefficients' },
+  ].flatMap((model) => [
+    [model, 'training'],
+    [model, 'test'],
+  ]),
+)('%o on %s rows agrees with a plain refit on slightly attacked rows', async (model, rows) => {
+  const [train, test] = [simulate('linear', 5, 40), rows === 'test' ? simulate('linear', 6, 25) : undefined];
+  const spec = await specOf(train, {
+    test,
+    data: { weight: 'w' },
+    model: { family: 'kernel', ridge: RIDGE, ...model },
+    features: FEATURES,
+  });
+  expectSameFigures((await analysisOf(spec)).figures, plainKernel(train, test, model), 1e-4);
+});
+
+test.each(['rkhs', 'coefficients'])(
+  'landmarks give the figures of the exact kernel, with the %s penalty',
+  async (penalty) => {
+    // Three copies of each row are the same problem, once the penalty on three times as many coefficients is allowed for.
+    const [train, test] = [simulate('linear', 7, 700), simulate('linear', 8, 200)];
+    const tripled = mapColumns(train, (values) => indices(3).flatMap(() => values));
+    const analyse = async (table, ridge) =>
+      analysisOf(
+        await specOf(table, { test, model: { family: 'kernel', ridge, penalty, gamma: 0.1 }, features: FEATURES }),
+      );
+    const exact = await analyse(train, RIDGE);
+    const approximate = await analyse(tripled, penalty === 'rkhs' ? RIDGE : 3 * RIDGE);
+    expect([exact.landmarks, approximate.landmarks]).toEqual([undefined, 500]);
+    for (const key of ['loss', 'heldOutLoss', 'exposure', 'sensitivity'])
+      expectNear(approximate.figures[key], exact.figures[key], 0.01, key);
+  },
+);
