@@ -10,6 +10,7 @@ import { type Failed, Fit, MODEL_LIMIT, SplitRecord } from './fit/fit';
 import { distinctProblems, failedFit, notAnalysed, unfitted } from './fit/problems';
 import { Texts } from './fit/texts';
 import { toSpec } from './fit/to-spec';
+import { PATSY } from './formula/patsy';
 import { evaluate, type Evaluation } from './language/evaluate';
 import { POLYFIT } from './polyfit';
 import { SKLEARN } from './sklearn/library';
@@ -29,7 +30,7 @@ export async function readModels(
     uri,
     text,
     sources: noting(sources, tables),
-    libraries: [SKLEARN, STATSMODELS, POLYFIT],
+    libraries: [SKLEARN, STATSMODELS, PATSY, POLYFIT],
   });
   const texts = await Texts.of(evaluation.texts);
   const section = await projectSection(settings, sources);

@@ -16,7 +16,7 @@ test('every script is recorded', () => {
 
 test.each(Object.entries(recorded))('%s gives the fits of the real libraries', async (script, fits) => {
   const { models, problems } = await readIn(new Workspace(ROOT), `test/python/scripts/${script}`);
-  expect(problems.map(({ message }) => message)).toEqual([]);
+  expect(problems, problems.at(0)?.message).toEqual([]);
   expect(models.map(({ spec }) => spec.train.count)).toEqual(fits.map(({ rows }) => rows));
   for (const [index, { spec }] of models.entries()) {
     const [want, got] = [fits[index], await figuresOf(spec)];

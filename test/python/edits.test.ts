@@ -17,7 +17,7 @@ const ols = (formula: string) => `smf.ols(${formula}, cars).fit()`;
 /** Applies the edits, and checks that the new text is the changed model, in structure and in loss. */
 async function edited(body: string, change: Change, files: Record<string, string> = {}, file = 'train.py') {
   const { workspace, models, problems } = await readScript(body, files);
-  expect(problems).toEqual([]);
+  expect(problems, problems.at(0)?.message).toEqual([]);
   const edits = models[0].edits(change);
   expect(edits?.map(({ location }) => location.uri)).toEqual(edits?.map(() => workspace.uri(file)) ?? 'some edits');
   workspace.write(file, applyEdits(workspace.read(file), edits ?? []));

@@ -19,7 +19,6 @@ test.each([
 
 test.each([
   '',
-  'y',
   'y ~',
   'y + z ~ a',
   'y ~ a ~ b',

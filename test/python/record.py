@@ -117,6 +117,9 @@ def fit_statsmodels(original, model, *args, **options):
         weights = model.freq_weights * model.var_weights
         options["tol"] = 1e-12
     result = original(model, *args, **options)
+    if type(model) is sm.MNLogit:
+        fits.append({"rows": len(model.endog), "loss": -result.llf / len(model.endog)})
+        return result
     fits.append(summary(glm_loss(family, np.asarray(result.predict()), np.ravel(model.endog)), weights))
     return result
 
@@ -128,7 +131,7 @@ def polyfit(original, x, y, deg, w=None):
     return coefficients
 
 
-def cross_validate(original, estimator, X, y=None, **_):
+def cross_val_score(estimator, X, y=None, **_):
     """Cross-validation counts as one fit on all rows."""
     clone(estimator).fit(X, y)
     return np.zeros(5)
@@ -149,12 +152,12 @@ def install():
         estimator = getattr(linear_model, name, kernel_ridge.KernelRidge)
         outermost(estimator, "fit")(fit_estimator)
         outermost(estimator, "score")(score_estimator)
-    for model in [sm.OLS, sm.WLS, sm.Logit, sm.Poisson, sm.GLM]:
+    for model in [sm.OLS, sm.WLS, sm.Logit, sm.MNLogit, sm.Poisson, sm.GLM]:
         outermost(model, "fit")(fit_statsmodels)
     outermost(np, "polyfit")(polyfit)
     real_search = model_selection.GridSearchCV.fit
     model_selection.GridSearchCV.fit = lambda *args, **options: search(real_search, *args, **options)
-    model_selection.cross_val_score = lambda *args, **options: cross_validate(None, *args, **options)
+    model_selection.cross_val_score = cross_val_score
 
 
 def record(script):

@@ -4,7 +4,7 @@ import { figuresOf, readScript, textAt } from './scripts';
 
 async function specOf(body: string, files?: Record<string, string>) {
   const { models, problems } = await readScript(body, files);
-  expect(problems).toEqual([]);
+  expect(problems, problems.at(0)?.message).toEqual([]);
   return models[0].spec;
 }
 

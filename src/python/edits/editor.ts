@@ -69,6 +69,7 @@ function lower(expansion: Expansion, degree: number, model: Editable): TextEdit[
     addedBy.some((added) => added.expansion.key === expansion.key && (added.degree ?? Infinity) > degree);
   if (trained.formula)
     return factor && plain ? replaceFactor(trained.formula, factor, plain) : dropProducts(isGone, model);
+  if (factor) return undefined;
   if (byHand) {
     const places = new Set(built.parts.filter(isGone).map(({ column }) => column));
     return unselect(model, (columns) => [wholeSelections(columns.filter((_, place) => places.has(place)))]);

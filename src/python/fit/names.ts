@@ -1,4 +1,4 @@
-import type { Expression } from '../values/expression';
+import { type Expression, nodesOf } from '../values/expression';
 import { coreOf, remembered } from './lineage';
 
 const MOST_FACTORS = 64;
@@ -26,6 +26,12 @@ export const nameOf: (node: Expression) => string = remembered((node) => {
   const name = Array.from(powers, ([factor, power]) => factor + superscript(power)).join('·') || 'constant';
   return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name;
 });
+
+/** Errors are in the target's units, so here it does matter that the script scaled it. */
+export function targetName(node: Expression): string {
+  const isScaled = nodesOf(node).some(({ kind }) => kind === 'affine' || kind === 'constant');
+  return isScaled && factorsOf(node).every(({ kind }) => kind === 'leaf') ? `scaled ${nameOf(node)}` : nameOf(node);
+}
 
 function factorName(node: Expression): string {
   switch (node.kind) {

@@ -5,7 +5,7 @@ import { type Cell, numbersOf, sortedLevels, valuesOf } from '../values/column';
 import type { Level } from '../values/expression';
 import { refuse, Unknown } from '../values/value';
 import { classKey, type Data, type Trained } from './fit';
-import { nameOf } from './names';
+import { targetName } from './names';
 
 /** What a row has besides its inputs. NaN is missing, or a class that training never saw. */
 export interface Response {
@@ -26,7 +26,7 @@ export class ResponseCoder {
   constructor(trained: Trained) {
     const { objective, y } = trained;
     this.family = objective.family;
-    this.target = { name: nameOf(y.columns[0].expression) };
+    this.target = { name: targetName(y.columns[0].expression) };
     if (objective.family !== 'logistic') return;
     const classes = classesOf(trained);
     if (classes.length > 2) this.family = 'multinomial';

@@ -20,7 +20,7 @@ export interface Summand extends Span {
 }
 
 export interface Formula {
-  target: Factor;
+  target?: Factor;
   intercept: boolean;
   products: Product[];
   summands: Summand[];
@@ -69,12 +69,13 @@ class Parser {
   constructor(private readonly text: string) {}
 
   formula(): Formula {
-    const left = this.sum([]);
-    if (left.products.flat().length !== 1 || !this.take('~')) throw new FormulaError('needs one target, then ~');
-    const summands: Summand[] = [];
-    const right = this.sum(summands);
+    let summands: Summand[] = [];
+    let right = this.sum(summands);
+    const left = this.take('~') ? right.products.flat() : undefined;
+    if (left && left.length !== 1) throw new FormulaError('needs one target before ~');
+    if (left) right = this.sum((summands = []));
     if (this.rest()) throw new FormulaError(`cannot be read from "${this.rest().slice(0, 20)}" on`);
-    return { target: left.products[0][0], intercept: right.intercept ?? true, products: right.products, summands };
+    return { target: left?.[0], intercept: right.intercept ?? true, products: right.products, summands };
   }
 
   private sum(summands: Summand[]): Part {

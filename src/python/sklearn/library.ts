@@ -7,7 +7,7 @@ import { EXPANSIONS } from './expansions';
 import { PIPELINES } from './pipeline';
 import { SCALERS } from './scalers';
 import { SEARCHES } from './search';
-import { TRAIN_TEST_SPLIT } from './split';
+import { SPLITS } from './split';
 
 export const SKLEARN: Library = {
   ...COLUMN_TRANSFORMERS,
@@ -18,7 +18,7 @@ export const SKLEARN: Library = {
   ...PIPELINES,
   ...SCALERS,
   ...SEARCHES,
-  'sklearn.model_selection.train_test_split': TRAIN_TEST_SPLIT,
+  ...SPLITS,
   'sklearn.base.clone': { parameters: 'estimator', run: (call) => clone(call.value('estimator')) },
   'sklearn.clone': 'sklearn.base.clone',
 };

@@ -4,8 +4,8 @@ import { asFrame } from '../pandas/build';
 import { Frame } from '../pandas/frame';
 import { sortedLevels, valuesOf } from '../values/column';
 import { PyList } from '../values/containers';
-import type { Call, Entry } from '../values/entry';
-import { type Rows, takeRows, unlabelled } from '../values/rows';
+import type { Call, Library } from '../values/entry';
+import { sequence, takeRows, unlabelled } from '../values/rows';
 import { Constant, known, refuse, Unknown, type Value } from '../values/value';
 import { orderedSplit, shuffledSplit, type Size, type Split, splitSizes, stratifiedSplit } from './split-rows';
 
@@ -55,36 +55,55 @@ function draw(call: Call, count: number): Split & { seeded: boolean } {
   return { ...split, seeded: seeded !== undefined };
 }
 
-export const TRAIN_TEST_SPLIT: Entry = {
-  parameters: '?*arrays, test_size, train_size, random_state, shuffle, stratify',
-  run(call) {
-    // One unknown array, such as a list of file names, leaves the others known.
-    const arrays = call.rest.map(({ value }) =>
-      value instanceof Unknown ? value : asFrame(known(value), call.context),
-    );
-    const frames = arrays.filter((array) => array instanceof Frame);
-    if (frames.length === 0) refuse(arrays.find((array) => array instanceof Unknown) ?? 'there is nothing to split');
-    const count = frames[0].rows.positions.length;
-    if (frames.some(({ rows }) => rows.positions.length !== count))
-      refuse('these tables differ in length', 'ValueError');
-    call.context.spend(count * frames.length);
-    const { train, test, seeded } = draw(call, count);
-    const parts: { train: Rows; test: Rows }[] = [];
-    const results = arrays.flatMap((array): Value[] => {
-      if (array instanceof Unknown) return [array, array];
-      const { shape, rows, columns } = array;
-      const take = (picks: Int32Array) =>
-        shape === 'frame' || shape === 'series' ? takeRows(rows, picks) : unlabelled(takeRows(rows, picks));
-      const part = { train: take(train), test: take(test) };
-      parts.push(part);
-      return [new Frame(shape, part.train, columns), new Frame(shape, part.test, columns)];
-    });
-    call.context.record(new SplitRecord(parts, seeded));
-    return new PyList(results);
+/** One unknown array, such as a list of file names, leaves the others known. */
+function arraysOf(call: Call): { arrays: (Frame | Unknown)[]; count: number } {
+  const arrays = call.rest.map(({ value }) => (value instanceof Unknown ? value : asFrame(known(value), call.context)));
+  const frames = arrays.filter((array) => array instanceof Frame);
+  if (frames.length === 0) refuse(arrays.find((array) => array instanceof Unknown) ?? 'there is nothing to split');
+  const count = frames[0].rows.positions.length;
+  if (frames.some(({ rows }) => rows.positions.length !== count)) refuse('these tables differ in length', 'ValueError');
+  call.context.spend(count * frames.length);
+  return { arrays, count };
+}
+
+function taken({ shape, rows, columns }: Frame, picks: Int32Array): Frame {
+  const chosen = takeRows(rows, picks);
+  return new Frame(shape, shape === 'frame' || shape === 'series' ? chosen : unlabelled(chosen), columns);
+}
+
+function forgetSeed(cause: Unknown, call: Call): Value {
+  // Whether it drew from the generator is not known.
+  if (!call.optional('random_state')) call.context.singleton(GlobalRandom).spoil();
+  return cause.with({ harmless: true });
+}
+
+export const SPLITS: Library = {
+  'sklearn.model_selection.train_test_split': {
+    parameters: '?*arrays, test_size, train_size, random_state, shuffle, stratify',
+    run(call) {
+      const { arrays, count } = arraysOf(call);
+      const { train, test, seeded } = draw(call, count);
+      const parts: SplitRecord['parts'] = [];
+      const results = arrays.flatMap((array): Value[] => {
+        if (array instanceof Unknown) return [array, array];
+        const pair = [taken(array, train), taken(array, test)];
+        parts.push({ train: pair[0].rows, test: pair[1].rows });
+        return pair;
+      });
+      call.context.record(new SplitRecord(parts, seeded));
+      return new PyList(results);
+    },
+    otherwise: forgetSeed,
   },
-  otherwise(cause, call) {
-    // Whether it drew from the generator is not known.
-    if (!call.optional('random_state')) call.context.singleton(GlobalRandom).spoil();
-    return cause.with({ harmless: true });
+  'sklearn.cross_validation': 'sklearn.model_selection',
+  'sklearn.utils.shuffle': {
+    parameters: '?*arrays, random_state',
+    run(call) {
+      const { arrays, count } = arraysOf(call);
+      const order = (generatorOf(call) ?? refuse('`shuffle` has no `random_state`')).shuffle(sequence(count));
+      const results = arrays.map((array) => (array instanceof Unknown ? array : taken(array, order)));
+      return results.length === 1 ? results[0] : new PyList(results);
+    },
+    otherwise: forgetSeed,
   },
 };

@@ -1,13 +1,13 @@
 import type { TableReport } from '../../protocol/report';
 import { columnOf, type Data, dataOf, type Objective, type Trained } from '../fit/fit';
-import { featuresOf } from '../fit/lineage';
-import { designOf } from '../formula/design';
+import { completePlaces } from '../fit/complete';
+import { designOf, tableOf } from '../formula/design';
 import { Frame } from '../pandas/frame';
-import { cellsOf, type Column, numbersOf, numeric } from '../values/column';
+import { type Column, numbersOf, numeric } from '../values/column';
 import type { Argument } from '../values/context';
 import type { Call } from '../values/entry';
 import { sameRows, sequence, takeRows } from '../values/rows';
-import { Constant, known, refuse, Unknown } from '../values/value';
+import { Constant, refuse, Unknown } from '../values/value';
 
 export interface ModelKind {
   /** Those after `endog, exog`. */
@@ -49,7 +49,7 @@ export function fromArrays(call: Call, kind: ModelKind): Trained {
 export async function fromFormula(call: Call, kind: ModelKind): Promise<Trained> {
   const family = kind.family(call);
   const design = await designOf(required(call, 'formula'), subsetOf(call), call.context);
-  const { X, y, formula, isTargetCategorical } = design;
+  const { X, y = refuse('the formula lacks a target before ~'), formula, isTargetCategorical } = design;
   if (isTargetCategorical && (family !== 'logistic' || !call.argument('family'))) {
     refuse(new Unknown('statsmodels does not take a text or boolean target here', y.location));
   }
@@ -74,8 +74,7 @@ export async function fromFormula(call: Call, kind: ModelKind): Promise<Trained>
 }
 
 function subsetOf(call: Call): Frame {
-  const data = known(call.value('data'));
-  if (!(data instanceof Frame) || data.shape !== 'frame') refuse('`data` is not a DataFrame');
+  const data = tableOf(call);
   if (!call.optional('subset')) return data;
   const { columns, rows } = columnOf(required(call, 'subset'), '`subset`', call.context);
   if (columns[0].dtype !== 'bool' || !sameRows(rows, data.rows)) refuse('`subset` is not a mask on the rows of `data`');
@@ -94,23 +93,10 @@ function subsetOf(call: Call): Frame {
 function completeRows(trained: Trained, features: readonly Column[]): Trained {
   const { X, y, weights, offsets } = trained;
   const count = X.rows.positions.length;
-  const isMissing = new Uint8Array(count);
-  const names = new Set<string>();
-  for (const { columns, rows, location } of [{ ...X, columns: features }, y, ...weights, ...offsets]) {
-    if (rows.positions.length !== count) refuse(new Unknown('this has not as many rows as the features', location));
-    for (const column of columns) {
-      const cells = cellsOf(column, rows);
-      const lacking = sequence(count).filter((row) =>
-        'codes' in cells ? cells.codes[row] < 0 : Number.isNaN(cells[row]),
-      );
-      for (const row of lacking) isMissing[row] = 1;
-      if (lacking.length > 0) for (const name of featuresOf(column.expression)) names.add(name);
-    }
-  }
-  const kept = sequence(count).filter((row) => isMissing[row] === 0);
+  const { kept, lacking } = completePlaces([{ ...X, columns: features }, y, ...weights, ...offsets]);
   if (kept.length === count) return trained;
   const taken = (data: Data): Data => ({ ...data, rows: takeRows(data.rows, kept) });
-  const dropped: TableReport['dropped'] = [{ reason: 'missing', count: count - kept.length, columns: [...names] }];
+  const dropped: TableReport['dropped'] = [{ reason: 'missing', count: count - kept.length, columns: lacking }];
   return { ...trained, X: taken(X), y: taken(y), weights: weights.map(taken), offsets: offsets.map(taken), dropped };
 }
 
