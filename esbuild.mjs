@@ -1,6 +1,7 @@
 // Builds the bundles: node esbuild.mjs [--out FOLDER] [BUNDLE ...]
 // With no bundle named it builds them all, with the third-party notices, the JSON Schemas and the code cache.
-import { resolve } from 'node:path';
+import { chmodSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { removeCodeCaches, writeCodeCache } from './src/build/code-cache.mjs';
@@ -19,7 +20,6 @@ const NODE = { platform: 'node', target: 'node20', mainFields: ['module', 'main'
 const CLI = { ...NODE, supported: { 'dynamic-import': false } };
 const BUNDLES = {
   cli: [
-    // esbuild makes a file with this first line executable.
     { ...CLI, entryPoints: { cli: 'src/cli/launch.ts' }, banner: { js: '#!/usr/bin/env node' } },
     { ...CLI, entryPoints: { 'cli-main': 'src/cli/main.ts' } },
   ],
@@ -38,6 +38,7 @@ await buildKernels();
 if (names.includes('cli')) removeCodeCaches(outdir);
 const builds = names.flatMap((name) => BUNDLES[name]).map((options) => build({ ...COMMON, ...options }));
 const metafiles = (await Promise.all(builds)).map(({ metafile }) => metafile);
+if (names.includes('cli')) chmodSync(join(outdir, 'cli.js'), 0o755);
 if (positionals.length === 0) {
   writeNotices(metafiles, outdir);
   await writeSchemas(NODE, outdir);

@@ -17,13 +17,13 @@ function ruleTable({ paint, columns = Infinity }: Look): string {
 
 /** Markdown reads well as it is, once its paragraphs fit the terminal. Code stays untouched. */
 function fitted(markdown: string, { paint, columns }: Look): string {
-  let inCode = false;
-  const lines = markdown.split('\n').map((line) => {
-    if (line.startsWith('```')) inCode = !inCode;
-    if (inCode) return line;
-    return line.startsWith('#') ? paint('bold', line) : wrap(line, columns).join('\n');
-  });
-  return `${lines.join('\n').trimEnd()}\n`;
+  const fit = (paragraph: string): string => {
+    if (paragraph.startsWith('#')) return paint('bold', paragraph);
+    const items = paragraph.split(/\n(?=[-|])/);
+    return items.flatMap((item) => wrap(item.replace(/\n */g, ' '), columns)).join('\n');
+  };
+  const parts = markdown.split(/(^```[^]*?^```)/m);
+  return parts.map((part) => (part.startsWith('```') ? part : part.replace(/.+(\n.+)*/g, fit))).join('');
 }
 
 export async function explainRule(name: RuleName | undefined): Promise<void> {

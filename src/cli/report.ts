@@ -29,9 +29,9 @@ export async function report(paths: readonly string[], settings: AnalysisSetting
 
   const curves = await linter.each(models, async ({ id }, work) => {
     const complexity = await linter.engine.complexity(id, linter.options, work);
-    return complexity ? [[id, complexity] as const] : [];
+    return [id, complexity] as const;
   });
-  const page = reportPage({ reports, complexity: new Map(curves.flat()), version, displayPath: pathOf }, __dirname);
+  const page = reportPage({ reports, complexity: new Map(curves), version, displayPath: pathOf }, __dirname);
   await save(toUri(resolve(out)), before, page);
   await print(`Wrote ${plain(out)} with ${counted(models.length, 'model')}.\n`);
   return exitStatus(findings, 'never');

@@ -21,7 +21,10 @@ export function isEnvironment(folder: string): boolean {
 
 async function scanFolder(folder: string): Promise<string[]> {
   // `onlyFiles` would leave out links to files.
-  const paths = await globby('**', { ...WALK, cwd: folder, dot: true, gitignore: true, onlyFiles: false });
+  const options = { ...WALK, cwd: folder, dot: true, onlyFiles: false };
+  let paths = await globby('**', { ...options, gitignore: true });
+  // The user asked for this folder. If git ignores all of it, only its own .gitignore files count.
+  if (paths.length === 0) paths = await globby('**', { ...options, ignoreFiles: '**/.gitignore' });
   const inEnvironment = (path: string): boolean =>
     [...path.matchAll(/\//g)].some(({ index }) => isEnvironment(join(folder, path.slice(0, index))));
   return paths
