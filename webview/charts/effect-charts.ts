@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { formatRatio } from '../../src/protocol/format';
 import { MEASURES } from '../../src/protocol/measure';
+import { LEAST_RATIO } from '../../src/protocol/model';
 import { attackedLoss } from '../data/budget';
 import { isFlagged, type Effect } from '../data/effects';
 import { errorChange, formatChange } from '../data/wording';
@@ -8,9 +9,6 @@ import type { ModelScene } from '../scene';
 import type { Child } from '../ui/dom';
 import { chart, FONT_SIZE, FRAME, INK, legend, NUMBER_AXIS, ratioAxis, TARGETS, type Key, type Target } from './chart';
 import { rowChart, rowIndex } from './row-chart';
-
-/** Below it no rule speaks. */
-const NOTABLE_RATIO = 1.25;
 
 type RatedEffect = Effect & { ratio: number };
 
@@ -152,7 +150,7 @@ export function effectScatter(scene: ModelScene, effects: RatedEffect[]): Child 
         label: `What the part does to ${MEASURES[model.family].name} under attack`,
       },
       marks: [
-        Plot.rect([0], { x1: NOTABLE_RATIO, x2: x.domain[1], y1: 0, y2: high, fill: INK.warning, fillOpacity: 0.09 }),
+        Plot.rect([0], { x1: LEAST_RATIO, x2: x.domain[1], y1: 0, y2: high, fill: INK.warning, fillOpacity: 0.09 }),
         Plot.ruleX([1], { stroke: INK.muted }),
         Plot.ruleY([0], { stroke: INK.muted }),
         Plot.link(effects, { x1: prediction, x2: 'ratio', y, stroke: INK.muted, strokeDasharray: '1 3' }),

@@ -100,9 +100,12 @@ function sideBySide({ model }: ModelScene, trial: Trial | undefined): HTMLElemen
 
 function conclusion({ model }: ModelScene, trial: Trial): Child {
   const change = errorChange(model, attackedLoss(model), trial.attackedLoss);
+  const resized = formatError(model, attackedLoss(trial.figures), 4);
   const verdict = Math.abs(change) < 0.001 ? 'About the same' : change < 0 ? 'Better' : 'Worse';
   return [
     h('p', { role: 'status' }, h('strong', {}, `${verdict} under attack`), ` (${formatChange(change)}).`),
+    resized !== formatError(model, trial.attackedLoss, 4) &&
+      note(`Once applied, the attack is resized to the features, and Attacked will read ${resized}.`),
     !trial.applicable && note('This cannot be written as an edit of the file, so make it by hand.'),
   ];
 }
