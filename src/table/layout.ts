@@ -49,10 +49,10 @@ function divide(head: string, firstLine: number, delimiter: string, request: Tab
     if (!isBlank(row, lenient)) rows.push(row);
     return rows.length < HEAD_ROWS;
   });
-  const division = { dialect, rows, headerAt: 0, matches: 0 };
+  const division = { dialect, rows: rows.slice(request.skipFilledRows), headerAt: 0, matches: 0 };
   const wanted = new Set(lenient && hasHeaderRow(request) ? request.columns?.map(foldName) : []);
-  for (let at = 0; at < rows.length && division.matches < wanted.size; at++) {
-    const matches = new Set(rows[at].cells.map(foldName).filter((name) => wanted.has(name))).size;
+  for (let at = 0; at < division.rows.length && division.matches < wanted.size; at++) {
+    const matches = new Set(division.rows[at].cells.map(foldName).filter((name) => wanted.has(name))).size;
     if (matches > division.matches) Object.assign(division, { headerAt: at, matches });
   }
   return division;

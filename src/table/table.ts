@@ -16,6 +16,8 @@ export interface TableRequest {
   /** False names the columns 1, 2, …; a list names them, and the first row is data. */
   header?: boolean | string[];
   skipRows?: number;
+  /** Rows to pass over after `skipRows`, counted as pandas counts `header`: without blank lines and comments. */
+  skipFilledRows?: number;
   maxRows?: number;
   /** A character that starts a comment. */
   comment?: string;

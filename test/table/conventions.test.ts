@@ -25,6 +25,13 @@ describe('pandas', () => {
     expect(await columnsOf(Buffer.from('a\né\n', written), { conventions: 'pandas', encoding })).toEqual({ a: ['é'] });
   });
 
+  test('header=2 does not count blank lines', async () => {
+    expect(await columnsOf('title\n\nnote\na,b\n1,2\n', { conventions: 'pandas', skipFilledRows: 2 })).toEqual({
+      a: [1],
+      b: [2],
+    });
+  });
+
   test('text far down a column of numbers makes all of it text, as written', async () => {
     const { a } = await columnsOf(`a,b\n${'1.50,2\n'.repeat(60_000)}x,3\n`, { conventions: 'pandas' });
     expect([a.length, a[0], a.at(-1)]).toEqual([60_001, '1.50', 'x']);
