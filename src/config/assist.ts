@@ -20,7 +20,7 @@ async function openConfig(uri: string, sources: Sources) {
   const format = formatOf(uri);
   if (!format || !(isModelConfig(uri) || isDataConfig(uri))) return undefined;
   const result = await sources.text(uri, SIZE_LIMIT);
-  if ('fault' in result || !(result.text.includes('robustlint') || /^[\s{"]*\w*[\s"}]*$/.test(result.text)))
+  if ('fault' in result || !(result.text.includes('robustlint') || /^\w*$/.test(result.text.replace(/[\s{}"]/g, ''))))
     return undefined;
   const schema: Schema = isDataConfig(uri) ? dataSchema : modelSchema;
   return { text: result.text, format, schema };

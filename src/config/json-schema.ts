@@ -13,6 +13,8 @@ const REFERENCE: JsonSchema = {
   additionalProperties: false,
 };
 
+const TO_REFERENCE: JsonSchema = { $ref: '#/definitions/reference' };
+
 export function modelJsonSchema(): JsonSchema {
   return published('robustlint model config', modelSchema);
 }
@@ -49,7 +51,7 @@ function convert(schema: Schema): JsonSchema {
   return widenParts(converted);
 }
 
-/** Lets each value inside be what the reader also takes there: a `$ref`, null if optional, and a number for a name. */
+/** Lets each value inside be what the reader also takes: a `$ref`, a null section or name, and a number for a name. */
 function widenParts(schema: JsonSchema): JsonSchema {
   const { properties, items, additionalProperties, anyOf, oneOf, required = [], ...rest } = schema;
   if (schema.type === 'string' && schema.minLength === 1) {
@@ -63,7 +65,7 @@ function widenParts(schema: JsonSchema): JsonSchema {
   if (typeof items === 'object' && !Array.isArray(items)) return { ...rest, items: widen(items, false) };
   // The values of a map were widened when they were converted.
   if (typeof additionalProperties === 'object') {
-    return { ...rest, additionalProperties: { anyOf: [additionalProperties, ...alternatives(false)] } };
+    return { ...rest, additionalProperties: { anyOf: [additionalProperties, TO_REFERENCE] } };
   }
   if (!properties) return schema;
   const widened = Object.entries(properties).map(
@@ -73,9 +75,6 @@ function widenParts(schema: JsonSchema): JsonSchema {
 }
 
 function widen({ description, ...schema }: JsonSchema, optional: boolean): JsonSchema {
-  return { description, anyOf: [widenParts(schema), ...alternatives(optional)] };
-}
-
-function alternatives(optional: boolean): JsonSchema[] {
-  return [{ $ref: '#/definitions/reference' }, ...(optional ? [{ type: 'null' } as const] : [])];
+  const nullable = optional && !schema.enum && ['object', 'array', 'string'].includes(String(schema.type));
+  return { description, anyOf: [widenParts(schema), TO_REFERENCE, ...(nullable ? [{ type: 'null' } as const] : [])] };
 }

@@ -15,7 +15,7 @@ import { completeRows } from './usable-rows';
 import { type Checked, validate } from './validate';
 
 /** Tells a config of ours in text that cannot be parsed. */
-const MARK = /^[\s{]*["']?robustlint["']?\s*[:=]/m;
+const MARK = /^[ \t{]*["']?robustlint["']?\s*[:=]/m;
 
 /** Reads a model config, or checks a data config. With `named`, a file that is not ours is an error. */
 export async function readConfig(uri: string, sources: Sources, { named = false } = {}): Promise<Reading> {

@@ -23,8 +23,12 @@ function about<Schema extends z.ZodMiniType>(schema: Schema, more: About): Schem
 }
 
 const required = <Schema extends z.ZodMiniType>(schema: Schema, description: string) => about(schema, { description });
-const optional = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
-  z.optional(about(schema, { description }));
+
+function optional<Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> {
+  const key = z.optional(schema);
+  ABOUT.add(key as z.ZodMiniType, { description });
+  return key;
+}
 
 const whole = (least: number) => about(z.int().check(z.gte(least)), { expected: `a whole number of ${least} or more` });
 const positive = about(z.number().check(z.gt(0)), { expected: 'a number above 0' });

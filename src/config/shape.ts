@@ -11,11 +11,11 @@ export function definitionOf(schema: Schema): core.$ZodTypes['_zod']['def'] {
 
 export function aboutOf(schema: Schema): About {
   const definition = definitionOf(schema);
-  return definition.type === 'optional' ? aboutOf(definition.innerType) : (ABOUT.get(schema) ?? {});
+  return { ...(definition.type === 'optional' && aboutOf(definition.innerType)), ...ABOUT.get(schema) };
 }
 
 /** The forms that a value may take. A basis entry's `type` in `node` picks one. */
-export function formsOf(schema: Schema, node?: Node): Schema[] {
+function formsOf(schema: Schema, node?: Node): Schema[] {
   const definition = definitionOf(schema);
   if (definition.type === 'optional') return formsOf(definition.innerType, node);
   if (definition.type !== 'union') return [schema];

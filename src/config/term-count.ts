@@ -8,7 +8,7 @@ import { quoted, refuse } from './refusal';
 import type { BasisKeys } from './schema';
 
 /** What is known of the columns so far. */
-export interface Widths {
+interface Widths {
   /** The columns that an entry without `columns` expands. */
   numeric: string[];
   /** How many terms a column has by itself. */

@@ -38,10 +38,13 @@ function plain(node: Node, schema: Schema | undefined): unknown {
   return takes(schema, 'map') ? new Map(entries) : Object.fromEntries(entries);
 }
 
-/** An explicit null, or a section whose contents are all commented out. */
+/** A section whose contents are all commented out, or an explicit null for a name. A null number may be a slip. */
 function isLeftOut(node: Node, schema: Schema): boolean {
   if (node.kind !== 'scalar' || node.value !== null || definitionOf(schema).type !== 'optional') return false;
-  return node.text !== '' || (['object', 'map', 'array'] as const).some((type) => takes(schema, type));
+  return (
+    (node.text !== '' && takes(schema, 'string')) ||
+    (['object', 'map', 'array'] as const).some((type) => takes(schema, type))
+  );
 }
 
 /** What a value means where it stands: 2020 is a name among the features, and `no` is false for `mutable`. */

@@ -45,6 +45,8 @@ describe('an error sits on the token and says what to change', () => {
     [`${MODEL}model: { family: kernel, ridge: 1 }\nbasis: [{ type: log }]`, 'basis', 'takes no "basis"'],
     [`${MODEL}model: { family: kernel, ridge: 1, landmarks: 9000 }`, '9000', 'to 5,000'],
     [`${MODEL}smoothing: { sigma: 1, draws: 1e8 }`, 'draws: 1e8', '200 million used cells'],
+    [`${MODEL}model: { ridge: null }`, 'null', 'a number of 0 or more'],
+    [`${MODEL}attack:\u00a0x`, expect.stringContaining('attack'), 'special space'],
     [`${MODEL}basis: [{ type: poly }]`, 'poly', 'Did you mean "polynomial"?'],
     [`${MODEL}basis: [{ degree: 2 }]`, '{ degree: 2 }', '"type" is missing'],
     [`${MODEL}basis: [polynomial]`, 'polynomial', 'a mapping'],

@@ -3,6 +3,7 @@ import { BACKSLASH_ADVICE, DEPTH_LIMIT, tooDeep } from '../tree';
 import type { Mapping, Node, Scalar, Span, TreeBuilder } from '../tree';
 
 export function parse(text: string, builder: TreeBuilder): Node | undefined {
+  checkBrackets(text);
   let program: AST.TOMLProgram;
   try {
     program = parseTOML(text, { tomlVersion: '1.1' });
@@ -19,6 +20,17 @@ export function parse(text: string, builder: TreeBuilder): Node | undefined {
     else converter.pair(root, part, 0);
   }
   return root;
+}
+
+const STRING_COMMENT_OR_BRACKET = /("""|''')[^]*?(?:\1|$)|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|#.*|[[\]{}]/g;
+
+/** The parser would take seconds over a megabyte of brackets before their depth could be counted. */
+function checkBrackets(text: string): void {
+  let depth = 0;
+  for (const { 0: token, index } of text.matchAll(STRING_COMMENT_OR_BRACKET)) {
+    depth += Number('[{'.includes(token)) - Number(']}'.includes(token));
+    if (depth > DEPTH_LIMIT) throw tooDeep({ start: index, end: index + 1 });
+  }
 }
 
 /** The parser notices that something was left out only at the next token, which may be lines further on. */
