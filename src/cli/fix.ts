@@ -75,7 +75,7 @@ export async function fixAll(linter: Linter, targets: readonly Target[]): Promis
     if (!fix) return;
     try {
       await write(fix);
-      fixing.fixes.push({ uri, title: fix.title });
+      fixing.fixes.push({ uri, title: fix.title.replace(/^Fix all: /, '') });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       fixing.refusals.push(error.message);

@@ -1,0 +1,81 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { RULE_NAMES } from '../../src/protocol/rule';
+import { CARS, NOTEBOOK, QUARTIC, QUICK, SCRIPT, SOUND, useCli } from './support/project';
+
+const project = useCli(['cli', 'thread', 'webview']);
+
+describe('--fix', () => {
+  test.each([
+    ['a.model.yaml', QUARTIC],
+    ['windows.model.yaml', `\ufeff${QUARTIC.replaceAll('\n', '\r\n')}`],
+    ['train.py', SCRIPT],
+    ['study.ipynb', NOTEBOOK],
+  ])('changes the degree in %s, and no other byte', (name, text) => {
+    const cars = project({ [name]: text });
+    expect(cars.json('--fix', ...QUICK)).toMatchObject({ status: 0, fixes: [{ file: name }] });
+    expect(cars.read(name)).toBe(text.replace(/(degree(: |=))4/, '$12'));
+    expect(cars.json('--fix', ...QUICK).fixes).toEqual([]);
+  });
+
+  test('edits a referenced value, unless a model that was not named uses it too', () => {
+    const config = QUARTIC.replace('4 #', '{ $ref: "params.yaml#/degree" } #');
+    const other = config.replace('cars.csv', '../cars.csv').replace('params', '../params');
+    const files = { 'a.model.yaml': config, 'params.yaml': 'degree: 4\n' };
+    const [alone, shared] = [project(files), project({ ...files, 'other/b.model.yaml': other })];
+    expect([alone, shared].map((cars) => cars.check('a.model.yaml', '--fix', ...QUICK).status)).toEqual([0, 1]);
+    expect([alone, shared].map((cars) => cars.read('params.yaml'))).toEqual(['degree: 2\n', 'degree: 4\n']);
+  });
+});
+
+describe('init', () => {
+  test('writes a config that can be checked, and never overwrites one', () => {
+    const cars = project();
+    expect(cars.run(['init', 'cars.csv', '--target', 'mpg']).status).toBe(0);
+    expect(cars.json(...QUICK).models).toMatchObject([{ file: 'cars.model.yaml', target: 'mpg' }]);
+
+    cars.write('cars.model.yaml', SOUND);
+    expect(cars.run(['init', 'cars.csv', '--target', 'mpg'])).toMatchObject({ status: 2, stdout: '' });
+    expect(cars.read('cars.model.yaml')).toBe(SOUND);
+  });
+
+  test.each([
+    [['cars.csv', '--target', 'wieght'], 'weight'],
+    [['car.csv'], 'cars.csv'],
+  ])('%j gets the nearest name', (args, name) => {
+    const cars = project();
+    expect(cars.run(['init', ...args])).toMatchObject({ status: 2, stderr: expect.stringContaining(name) });
+    expect(existsSync(cars.path('cars.model.yaml'))).toBe(false);
+  });
+});
+
+describe('report', () => {
+  test('writes one page with the hash of the table, the same each time', () => {
+    const cars = project({ 'a.model.yaml': QUARTIC });
+    const pages = [1, 2].map(() => {
+      expect(cars.run(['report', '--out', 'out/review.html', ...QUICK]).status).toBe(0);
+      return cars.read('out/review.html');
+    });
+    expect(pages[0].includes(createHash('sha256').update(CARS).digest('hex'))).toBe(true);
+    expect(pages[0].includes(cars.folder)).toBe(false);
+    expect(pages[1] === pages[0]).toBe(true);
+  });
+
+  test('writes nothing without a model', () => {
+    const cars = project({ 'a.model.yaml': SOUND.replace('weight', 'wieght') });
+    const result = cars.run(['report', '--out', 'review.html']);
+    expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining('a.model.yaml:3:12') });
+    expect(existsSync(cars.path('review.html'))).toBe(false);
+  });
+});
+
+test('explain lists the rules, and explains one', () => {
+  const cars = project();
+  const names = cars.run(['explain']).stdout.match(/^[a-z-]+/gm);
+  expect(names).toEqual(RULE_NAMES);
+  expect(cars.run(['explain', 'basis-sensitivity'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/degree/),
+  });
+});
