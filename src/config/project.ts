@@ -8,7 +8,7 @@ import { keyAt, settingAt } from './places';
 import { ConfigFiles } from './references';
 import { problemsOf, refuse } from './refusal';
 import { type ColumnSettings, type ProjectKeys, projectSchema } from './schema';
-import { nodeAt, SIZE_LIMIT } from './tree';
+import { type Node, nodeAt, SIZE_LIMIT } from './tree';
 import { type Checked, validate } from './validate';
 
 /** What `[tool.robustlint]` says about one file. */
@@ -19,6 +19,8 @@ export interface ProjectSettings {
   rules: RuleSettings;
   columns: Map<string, ColumnSettings>;
   excluded: boolean;
+  /** The section itself, for edits. */
+  section?: Node;
   problems: Problem[];
 }
 
@@ -35,6 +37,7 @@ export async function readProjectSettings(uri: string, sources: Sources): Promis
       rules: rulesOf(project.section, {}),
       columns: keys.columns ?? none.columns,
       excluded: await matchesAny(keys.exclude ?? [], unescape(uri.slice(project.folder.length))),
+      section: node,
       problems: [],
     };
   } catch (error) {
