@@ -13,7 +13,9 @@ import type { ExprOf } from './syntax';
 const MUTATORS =
   /^(append|extend|insert|add|update|remove|discard|pop|popitem|clear|setdefault|sort|reverse|fill|put|resize|itemset|partition|set_params|__\w+__)$/;
 
-export function valuesIn({ positional, keywords }: Arguments): Value[] {
+const LOGGING = /^(debug|info|warning|error|exception|critical)$/;
+
+function valuesIn({ positional, keywords }: Arguments): Value[] {
   return [...positional, ...keywords.values()].map(({ value }) => value);
 }
 
@@ -77,7 +79,7 @@ export function callUnknown(callee: Unknown, args: Arguments, site: Site, method
     owner.items.push(...objectsIn(values));
     return cause.with({ harmless: true });
   }
-  if (!harmless) {
+  if (!harmless && !LOGGING.test(method)) {
     machine.expose(
       [...values, ...aliases],
       name ? site.unknown(`${callee.reason}, and may change what it is given`) : cause,

@@ -19,7 +19,7 @@ import type { Expr, ExprOf, StringPart } from './syntax';
 
 /** Python's own names that are not modelled, and change nothing. */
 const INERT_BUILTINS =
-  /^(display|input|id|hash|dir|help|iter|next|format|callable|bytes|complex|object|hex|bin|oct|divmod|issubclass|get_ipython|[A-Z]\w*(Error|Warning|Exception)|Exception)$/;
+  /^(display|input|id|hash|dir|help|format|callable|bytes|complex|hex|bin|oct|divmod|issubclass|get_ipython|[A-Z]\w*(Error|Warning|Exception)|Exception)$/;
 
 export async function valueOf(node: Expr, outer: Site): Promise<Value> {
   const pause = outer.machine.step(node.at);

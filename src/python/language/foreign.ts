@@ -10,7 +10,7 @@ const OBSERVERS = packages(`
   matplotlib mpl_toolkits pylab seaborn plotly bokeh altair plotnine missingno IPython tabulate rich termcolor pprint
   logging loguru warnings time datetime typing typing_extensions __future__ abc enum math statistics re string
   textwrap os sys pathlib shutil glob io json yaml toml csv pickle gc platform random tempfile traceback
-  joblib.dump mlflow wandb dvclive streamlit builtins sklearn.metrics statsmodels.graphics statsmodels.stats
+  joblib.dump joblib.load mlflow wandb dvclive streamlit builtins sklearn.metrics statsmodels.graphics statsmodels.stats
   statsmodels.api.qqplot statsmodels.api.graphics statsmodels.api.stats numpy pandas`);
 
 /** They leave their arguments as they were, but may draw random numbers. */

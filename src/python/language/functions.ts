@@ -56,7 +56,8 @@ export class PyFunction extends PyObject {
       return callUnknown(cause.with({ aliases: [this] }), args, site);
     }
     this.bindParameters(args, site.scope);
-    if (machine.depth >= DEPTH_LIMIT) throw new Halt(context.unknown('the calls are nested too deeply to follow'));
+    if (machine.depth >= DEPTH_LIMIT)
+      throw new Halt(context.unknown(`the calls are nested past the limit of ${DEPTH_LIMIT} levels`));
     const call: NonNullable<Exits['call']> = { values: [] };
     machine.depth++;
     try {

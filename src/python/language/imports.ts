@@ -83,19 +83,15 @@ async function importModule(name: string, level: number, site: Site, member?: st
   if (level === 0 && (modules.find(top) ?? isPublished(top))) return published();
   const folders = level > 0 ? [[site.scope.uri, `.${'/..'.repeat(level - 1)}`]] : searchPath(site);
   for (const [from, folder] of folders) {
-    const path = [folder, ...name.split('.').filter(Boolean)].join('/');
-    const module = await load(path, from, site);
-    if (module) {
-      const parent = `${folder}/${top}`;
-      return [
-        module,
-        name === top ? module : ((await load(parent, from, site)) ?? new WorkspaceModule(parent, from, site)),
-      ];
-    }
-    if (member && (await load(`${path}/${member}`, from, site))) {
-      const folderModule = new WorkspaceModule(path, from, site);
-      return [folderModule, folderModule];
-    }
+    // A package runs before its modules. A folder without `__init__.py` counts only if it holds what is wanted.
+    const parts = name === '' ? ['.'] : name.split('.');
+    const paths = parts.map((_, depth) => [folder, ...parts.slice(0, depth + 1)].join('/'));
+    const found: (Value | undefined)[] = [];
+    for (const path of paths) found.push(await load(path, from, site));
+    const moduleAt = (depth: number) => found[depth] ?? new WorkspaceModule(paths[depth], from, site);
+    const last = paths.length - 1;
+    if (found[last] ?? (member && (await load(`${paths[last]}/${member}`, from, site))))
+      return [moduleAt(last), moduleAt(0)];
   }
   const unknown = foreign('.'.repeat(level) + name, site.location);
   return level > 0 ? [unknown, unknown] : published();

@@ -2,7 +2,7 @@ const STRING = String.raw`"""(?:\\[^]|[^\\])*?(?:"""|$(?![^]))|'''(?:\\[^]|[^\\]
 const TOKEN = new RegExp(String.raw`#.*|${STRING}|\\\r?\n|[\p{L}_][\p{L}\p{N}_]*|\d[\w]*\.?\w*|[^ \t]`, 'gmu');
 
 /** Lines that IPython takes for itself: magics, shell commands and requests for help. */
-const MAGIC = /(?:[%!?]|(?:pip|conda) +install\b|(?:ls|pwd)[ \t]*$|[\w.]+\?\??[ \t]*$)(?:.*\\\r?\n)*.*/my;
+const MAGIC = /(?:[%!?]|(?:pip|conda) +install\b|cd +[\w./~]|(?:ls|pwd)[ \t]*$|[\w.]+\?\??[ \t]*$)(?:.*\\\r?\n)*.*/my;
 const TIMED = /%time[ \t]+(?=\S)/y;
 const CAPTURED = /=[ \t]*[!%].*/y;
 const BRACKETED_CONTEXT = / \(.{0,400}\)(?:\.\w| as )/y;

@@ -1,6 +1,7 @@
 import { converted, typeName } from '../pandas/dtypes';
 import { Frame } from '../pandas/frame';
 import { wholeSlice } from '../pandas/select';
+import type { Column } from '../values/column';
 import { PyList } from '../values/containers';
 import type { Context } from '../values/context';
 import { asInteger, oneOrMany } from '../values/convert';
@@ -10,10 +11,12 @@ import { Constant, known, PyObject, refuse, type Traits, type Unknown, type Valu
 
 /** What `values` gives: an array that shares the table's memory. */
 export function asArray(frame: Frame, type?: Value): Frame {
-  const columns = frame.columns.map((column) => {
+  const hasFloats = frame.columns.some(({ dtype }) => dtype === 'float');
+  const columns = frame.columns.map((column): Column => {
     if (type) return converted(column, frame.rows, typeName(type));
+    if (hasFloats && column.dtype === 'int') return { ...column, dtype: 'float' };
     return column.categories && !frame.isFlat
-      ? { label: column.label, expression: column.expression, dtype: 'object' as const }
+      ? { label: column.label, expression: column.expression, dtype: 'object' }
       : column;
   });
   return frame.sharedWith(new Frame(frame.isFlat ? 'vector' : 'matrix', unlabelled(frame.rows), columns));

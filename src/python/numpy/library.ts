@@ -189,6 +189,18 @@ export const NUMPY: Library = {
       return vectorOf([...sortedLevels(cells), ...(cells.includes(null) ? [null] : [])]);
     },
   },
+  'scipy.stats.zscore': {
+    parameters: 'a, *, ddof',
+    run(call) {
+      const frame = asFrame(call.value('a'), call.context);
+      return frame.map((column) => {
+        const [shift, unit] = (['mean', 'std'] as const).map((name) =>
+          Number(numericReduction(name, false, call.integer('ddof', 0)).down(column, frame.rows).value),
+        );
+        return withExpression(column, { kind: 'affine', of: numeric(column, frame.rows), shift, unit }, 'float');
+      });
+    },
+  },
   'numpy.nan': float(NaN),
   'numpy.NaN': 'numpy.nan',
   'numpy.NAN': 'numpy.nan',

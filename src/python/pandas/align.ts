@@ -75,6 +75,25 @@ export function onto(
   });
 }
 
+const lags = new WeakMap<Leaf, Map<number, Leaf>>();
+
+/** `shift`. A cell of another row is an input of its own, so it gets a name of its own. */
+export function shifted(column: Column, rows: Rows, periods: number): Column {
+  if (rows.disorder) refuse(rows.disorder);
+  if (periods === 0) return column;
+  const rename = replacingLeaves((leaf) => {
+    const made = lags.get(leaf) ?? new Map<number, Leaf>();
+    const lag = made.get(periods) ?? { ...leaf, name: `${leaf.name} shifted by ${periods}` };
+    lags.set(leaf, made.set(periods, lag));
+    return lag;
+  });
+  const count = rows.positions.length;
+  const picks = sequence(count).map((index) =>
+    index - periods >= 0 && index - periods < count ? index - periods : -1,
+  );
+  return onto({ rows, columns: [{ ...column, expression: rename(column.expression) }] }, rows, picks)[0];
+}
+
 /** As `onto`, by position. That needs both orders to be known, unless the rows are the same. */
 export function byPosition(block: Block, target: Rows): Column[] {
   const disorder = block.rows.disorder ?? target.disorder;

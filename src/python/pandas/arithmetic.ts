@@ -20,6 +20,7 @@ export interface Broadcast {
   sides: Column[][];
 }
 
+const REPEAT_LIMIT = 30;
 const RANKS: Shape[] = ['frame', 'series', 'matrix', 'vector'];
 
 /** Lines operands up as pandas does, by label, or as NumPy does, by position. Beside two dimensions, one is a row. */
@@ -34,9 +35,15 @@ export function broadcast(values: readonly Value[], context: Context, labelled =
   const tall = frames.filter(
     (frame) => frame.isFlat !== isWide && !(frame.isArray && frame.count === 1 && tallest > 1),
   );
-  const lead = tall.reduce((best, frame) =>
+  let lead = tall.reduce((best, frame) =>
     frame.columns.length > best.columns.length || (best.isArray && !frame.isArray) ? frame : best,
   );
+  // One column beside a row of several is repeated for each.
+  const across = frames.find((frame) => isWide && frame.shape === 'vector')?.count ?? 1;
+  if (lead.shape === 'matrix' && lead.columns.length === 1 && across > 1) {
+    if (across > REPEAT_LIMIT) refuse('the shapes of these arrays differ');
+    lead = lead.with(Array.from({ length: across }, (_, label) => ({ ...lead.only, label })));
+  }
   const named = labelled ? tall.filter((frame) => !frame.isArray) : [];
   const joined = named.length > 1 ? joinOnLabels(named, 'sorted') : undefined;
   const blocks = tall.map((frame) =>

@@ -3,6 +3,7 @@ import { PyDict } from '../values/containers';
 import type { Call, Entry, Methods } from '../values/entry';
 import type { Rows } from '../values/rows';
 import { Constant, known, NONE, refuse, type Value } from '../values/value';
+import { shifted } from './align';
 import { mappingOf, plainCell } from './apply';
 import { broadcast, combine, operate, orUnknown, rounded, tested, toDecimals } from './arithmetic';
 import { asColumns } from './assign';
@@ -219,6 +220,11 @@ export const CLEANING: Methods<Frame> = {
   ffill: columnwise('*, inplace', () => (column, rows) => carried(column, rows, false)),
   bfill: columnwise('*, inplace', () => (column, rows) => carried(column, rows, true)),
   interpolate: columnwise('method, *, inplace', (call) => (call.choice('method', ['linear']), interpolated)),
+  shift: columnwise('periods', (call) => (column, rows) => shifted(column, rows, call.integer('periods', 1))),
+  diff: columnwise(
+    'periods',
+    (call) => (column, rows) => combine('-', column, shifted(column, rows, call.integer('periods', 1)), rows),
+  ),
   replace: columnwise('to_replace, value, *, inplace, regex', replacing),
   isna: IS_MISSING,
   isnull: IS_MISSING,

@@ -127,6 +127,18 @@ export const COLUMN_METHODS: Methods<Frame> = {
   rename: { parameters: 'mapper, *, index, columns, axis, inplace', run: rename },
   add_prefix: relabelling((label, text) => text + label),
   add_suffix: relabelling((label, text) => label + text),
+  set_axis: {
+    parameters: 'labels, axis',
+    run(call, frame) {
+      const result = frame.with(frame.columns);
+      result.setAttribute(axisOf(call) ? 'columns' : 'index', call.value('labels'), call.context);
+      return result;
+    },
+  },
+  keys: {
+    parameters: '',
+    run: (call, frame) => frame.attribute(frame.isFlat ? 'index' : 'columns', call.context) ?? NONE,
+  },
   copy: COPY,
   __copy__: COPY,
   __deepcopy__: COPY,

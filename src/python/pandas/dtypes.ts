@@ -1,5 +1,5 @@
 import { type Cell, type Column, type Dtype, numbersOf, numeric, sortedLevels, valuesOf } from '../values/column';
-import { PyList } from '../values/containers';
+
 import { oneOrMany } from '../values/convert';
 import { Builtin } from '../values/entry';
 import { withoutNotes } from '../values/expression';
@@ -81,9 +81,8 @@ export class DtypeValue extends Immutable {
   }
 }
 
-/** What `table.dtypes` gives: a Series of type names, which compares with types as they do. */
+/** `table.dtypes` is held as a Series of type names. This gives the name that a type compares equal to. */
 export function asTypeName(value: Value): Value {
-  if (value instanceof PyList) return new PyList(value.items.map(asTypeName));
   const [kind] = kindsOf(typeName(value));
   return new Constant(SHOWN[kind === 'str' ? 'object' : kind]);
 }

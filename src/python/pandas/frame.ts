@@ -1,6 +1,7 @@
 import { arrayAttribute } from '../numpy/arrays';
 import type { Column } from '../values/column';
 import type { Context } from '../values/context';
+import { Builtin } from '../values/entry';
 import { type Expression, withoutNotes } from '../values/expression';
 import { type Rows, sameRows } from '../values/rows';
 import { Constant, PyObject, refuse, type Traits, type Unknown, type Value } from '../values/value';
@@ -9,6 +10,7 @@ import { invert, operate } from './arithmetic';
 import { setFrameAttribute, setItem } from './assign';
 import { frameAttribute } from './attributes';
 import { cellValues } from './build';
+import { asTypeName, DtypeValue } from './dtypes';
 import { columnIndex, getItem } from './select';
 
 export type Shape = 'frame' | 'series' | 'matrix' | 'vector';
@@ -128,7 +130,7 @@ export class Frame extends PyObject {
   }
 
   override weight(): number {
-    return this.count / 40 + Math.min(this.count * this.columns.length, 20_000) / 4;
+    return 500 + this.count / 40 + Math.min(this.count * this.columns.length, 20_000) / 4;
   }
 
   override size(): number {
@@ -170,7 +172,8 @@ export class Frame extends PyObject {
   }
 
   override operate(operator: string, other: Value, reflected: boolean, context: Context): Value | undefined {
-    if (operator !== 'in') return operate(operator, reflected ? other : this, reflected ? this : other, context);
+    const operand = other instanceof Builtin || other instanceof DtypeValue ? asTypeName(other) : other;
+    if (operator !== 'in') return operate(operator, reflected ? operand : this, reflected ? this : operand, context);
     return this.shape === 'series' ? refuse('`in` on a Series is not understood') : undefined;
   }
 

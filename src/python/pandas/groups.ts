@@ -1,4 +1,5 @@
 import { type Cell, type Column, numbersOf, sortedLevels, valuesOf } from '../values/column';
+import { tuple } from '../values/containers';
 import type { Context } from '../values/context';
 import { Builtin, type Call, type Methods } from '../values/entry';
 import { keepRows } from '../values/rows';
@@ -32,6 +33,16 @@ class Groups extends Immutable {
 
   override item(key: Value): Value {
     return new Groups(this.frame, this.keys, this.frame.columns[columnIndex(this.frame, key)]);
+  }
+
+  override iterate(): Value[] {
+    const { frame, keys, column } = this;
+    if (keys.length > 1 || keys[0].categories || column) refuse('a loop over these groups is not understood');
+    const cells = valuesOf(keys[0], frame.rows);
+    const places = new Map(this.groups().map((group) => [cells[group[0]], group]));
+    return sortedLevels(cells).map((key) =>
+      tuple([new Constant(key), frame.with(frame.columns, keepRows(frame.rows, places.get(key) ?? []))]),
+    );
   }
 
   override attribute(name: string): Value | undefined {

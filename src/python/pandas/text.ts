@@ -23,7 +23,7 @@ function changed(frame: Frame, rule: (text: string) => Cell, missing: Cell = nul
   return frame.with([rewritten({ ...frame.only, categories: undefined }, frame.rows, cells, false)]);
 }
 
-export function short(text: string): string {
+function short(text: string): string {
   return text.length > PATTERN_TEXT_LIMIT ? refuse('this text is too long to match a pattern against') : text;
 }
 

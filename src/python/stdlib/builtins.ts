@@ -156,6 +156,18 @@ export const BUILTINS: Library = {
       [call.value('iterable')],
     );
   }),
+  'builtins.iter': collection('list'),
+  // Iterators are held as lists, and Python gives `next` nothing else.
+  'builtins.next': overItems('iterable, ?default', (call) => {
+    const iterator = call.value('iterable');
+    if (!(iterator instanceof PyList)) refuse('this iterator is not understood');
+    call.context.mutate(iterator);
+    return (
+      ordered(iterator).items.shift() ??
+      call.argument('default')?.value ??
+      refuse('there are no more items', 'StopIteration')
+    );
+  }),
   'builtins.any': { parameters: 'iterable', run: (call) => new Constant(itemsOf(call).some(asBoolean)) },
   'builtins.all': { parameters: 'iterable', run: (call) => new Constant(itemsOf(call).every(asBoolean)) },
   'builtins.min': extreme(false),

@@ -6,6 +6,7 @@ import { ARGPARSE } from './argparse';
 import { BUILTINS, delegate } from './builtins';
 import { FILES } from './files';
 import { PATHS } from './paths';
+import { STRING_FUNCTIONS } from './strings';
 
 function combinations(items: Value[], size: number, repeats: boolean): Value[][] {
   let chosen: number[][] = [[]];
@@ -71,6 +72,7 @@ const SAME_ITEMS: Entry = { parameters: '?iterable, ~*rest, ~**options', run: (c
 
 export const STANDARD_LIBRARY: Library = {
   ...BUILTINS,
+  ...STRING_FUNCTIONS,
   ...PATHS,
   ...FILES,
   ...ARGPARSE,

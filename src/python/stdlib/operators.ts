@@ -77,7 +77,9 @@ function contains(container: Constant | PyObject, item: Value, context: Context)
   if (isText(container)) return container.value.includes(asString(item));
   if (container instanceof PyDict) return container.get(item) !== undefined;
   const answer = container instanceof PyObject ? container.operate?.('in', item, true, context) : undefined;
-  return answer ? asBoolean(answer) : context.items(container).some((other) => areEqual(item, other));
+  return answer
+    ? asBoolean(answer)
+    : context.items(container).some((other) => asBoolean(binary('==', item, other, context)));
 }
 
 function isSame(a: Constant | PyObject, b: Constant | PyObject): boolean {

@@ -1,6 +1,6 @@
 import { checkSize, listOf, PyList } from '../values/containers';
 import { asString, oneOrMany } from '../values/convert';
-import type { Call, Entry, Methods } from '../values/entry';
+import { type Call, type Entry, type Library, type Methods } from '../values/entry';
 import { joinText, sliceText } from '../values/text';
 import { Constant, known, refuse, type Scalar } from '../values/value';
 import { braceFormat } from './formatting';
@@ -108,3 +108,11 @@ export const STRING_METHODS: Methods<Constant> = {
     },
   },
 };
+
+/** `str.lower` and its kin, which take the text as their argument. */
+export const STRING_FUNCTIONS: Library = Object.fromEntries(
+  ['lower', 'upper', 'title', 'capitalize', 'strip'].map((name): [string, Entry] => [
+    `builtins.str.${name}`,
+    { parameters: 'text', run: (call) => STRING_METHODS[name].run(call, new Constant(call.string('text'))) },
+  ]),
+);
