@@ -12,7 +12,7 @@ import type { Location } from '../text/location';
 import type { Analyst } from './analyst';
 import { confirmed, examine, type Examination } from './examine';
 import { faithfulRewrite, specsOf } from './fixes';
-import { disturbsOthers } from './other-models';
+import { OtherModels } from './other-models';
 import type { Revision } from './read';
 import { byGravity } from './repeats';
 import { review } from './review';
@@ -38,6 +38,7 @@ export async function fixAll(
   const original = await confirmed(await examine(revision, analyst, compute));
   // A removed column can bring rows back and shrinks the radius, so the texts' own figures cannot be compared.
   const onOriginalRows = specsOf(original);
+  const others = new OtherModels(otherModelFiles);
   const tried = new Set<string>();
   const titles: string[] = [];
   const touched: Location[] = [];
@@ -47,7 +48,7 @@ export async function fixAll(
     const { key, index, title, change } = next;
     tried.add(key);
     const result = await faithfulRewrite(current, index, change);
-    if (!result || (await disturbsOthers(current, result.edits, otherModelFiles))) continue;
+    if (!result || (await others.areDisturbedBy(result.edits, current))) continue;
     const changed = follow(onOriginalRows[index], change, specsOf(result.after)[index]);
     if (!changed || !(await isNoWorse(original, index, changed, compute))) continue;
     const examination = await examine(result.after, analyst, compute);

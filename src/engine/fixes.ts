@@ -1,4 +1,5 @@
 import { ignoreEdit } from '../config/ignores';
+import { lineEnd, lineStart, skipBlanks, skipBlanksBack, startsLine } from '../config/lines';
 import type { Change } from '../protocol/model';
 import type { Fix } from '../protocol/report';
 import { isFatal } from '../rules/unused-ignore';
@@ -59,11 +60,14 @@ export async function fixesOf(revision: Revision, ruling: Ruling): Promise<Fix[]
       fixes.push({ title: draftTitle(draft.uri), kind: 'write-config', documents: [], create: draft });
     }
   }
-  return [...fixes, ...(await ignoreFix(revision, ruling))];
+  return [
+    ...fixes,
+    ...(ruling.rule === 'unused-ignore' ? removalFix(revision, ruling) : await ignoreFix(revision, ruling)),
+  ];
 }
 
 async function ignoreFix(revision: Revision, { rule, location }: Ruling): Promise<Fix[]> {
-  if (isFatal(rule) || rule === 'unused-ignore') return [];
+  if (isFatal(rule)) return [];
   const { snapshot } = revision;
   const { uri, cell } = location;
   const edit = ignoreEdit(uri, snapshot.document(location), snapshot.place(location).range.start.line, rule);
@@ -73,4 +77,17 @@ async function ignoreFix(revision: Revision, { rule, location }: Ruling): Promis
   const count = ({ reading }: Revision) => reading.ignores.filter(({ rules }) => rules.includes(rule)).length;
   if (count(after) <= count(revision) || !sameModels(specsOf(revision), specsOf(after))) return [];
   return [{ title: `Ignore ${rule} on this line`, kind: 'ignore', documents: snapshot.documentEdits(edits) }];
+}
+
+/** Deletes an unused ignore comment, unless it also holds another rule or a remark. */
+function removalFix({ reading, snapshot }: Revision, { location }: Ruling): Fix[] {
+  const text = snapshot.document(location);
+  const end = lineEnd(text, location.end);
+  const namesMore = reading.ignores.some((comment) => comment.location === location && comment.rules.length > 1);
+  if (namesMore || text.startsWith('/*', location.start) || skipBlanks(text, location.end) < end) return [];
+  const gone = startsLine(text, location.start)
+    ? { start: lineStart(text, location.start), end: end + (/^\r?\n?/.exec(text.slice(end))?.[0].length ?? 0) }
+    : { start: skipBlanksBack(text, location.start), end };
+  const documents = snapshot.documentEdits([{ location: { ...location, ...gone }, text: '' }]);
+  return [{ title: 'Remove this comment', kind: 'ignore', documents }];
 }

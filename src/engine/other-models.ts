@@ -1,27 +1,32 @@
 import type { Sources } from '../spec/reading';
 import type { TextEdit } from '../text/edit';
 import { sameModels, specsOf } from './fixes';
-import { read, type Revision } from './read';
+import { losesModel, read, type Revision } from './read';
 import { Snapshot } from './snapshot';
 
-/** Whether these edits change a value that a model of another file uses, or may use. */
-export async function disturbsOthers(
-  { uri, options, snapshot }: Revision,
-  edits: readonly TextEdit[],
-  otherModelFiles: readonly string[],
-): Promise<boolean> {
-  const unnamed = { ...options, named: false };
-  for (const other of otherModelFiles.filter((file) => file !== uri)) {
-    const { dependencies } = (await read(other, unnamed, new Snapshot(withoutTables(snapshot)))).snapshot;
-    if (!edits.some(({ location }) => dependencies.has(location.uri))) continue;
-    const before = await read(other, unnamed, snapshot.edited([]));
-    // What a model that cannot be read takes from the file is not known.
-    if (before.reading.problems.some(({ rule, severity }) => rule !== 'ill-conditioned' && severity !== 'hint'))
-      return true;
-    const after = await read(other, unnamed, snapshot.edited(edits));
-    if (!sameModels(specsOf(before), specsOf(after))) return true;
+/** The model files other than the one being fixed. */
+export class OtherModels {
+  private readonly dependencies = new Map<string, ReadonlySet<string>>();
+
+  constructor(private readonly files: readonly string[]) {}
+
+  /** Whether these edits change a value that one of them uses, or may use. */
+  async areDisturbedBy(edits: readonly TextEdit[], { uri, options, snapshot }: Revision): Promise<boolean> {
+    const unnamed = { ...options, named: false };
+    for (const other of this.files.filter((file) => file !== uri)) {
+      const dependencies =
+        this.dependencies.get(other) ??
+        (await read(other, unnamed, new Snapshot(withoutTables(snapshot)))).snapshot.dependencies;
+      this.dependencies.set(other, dependencies);
+      if (!edits.some(({ location }) => dependencies.has(location.uri))) continue;
+      const before = await read(other, unnamed, snapshot.edited([]));
+      // What a model that cannot be read takes from the file is not known.
+      if (before.reading.problems.some(losesModel)) return true;
+      const after = await read(other, unnamed, snapshot.edited(edits));
+      if (!sameModels(specsOf(before), specsOf(after))) return true;
+    }
+    return false;
   }
-  return false;
 }
 
 /** Finding which texts a file reads should not cost a read of its tables. */

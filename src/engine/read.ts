@@ -1,6 +1,6 @@
 import { readConfig } from '../config/read';
 import type { LintOptions } from '../protocol/report';
-import type { Reading } from '../spec/reading';
+import type { Problem, Reading } from '../spec/reading';
 import { isPython } from './files';
 import type { Snapshot } from './snapshot';
 
@@ -25,6 +25,11 @@ export async function read(uri: string, options: LintOptions, snapshot: Snapshot
           spec: { ...model.spec, attack: { ...model.spec.attack, epsilon } },
         }));
   return { uri, options, snapshot, reading: { ...reading, models } };
+}
+
+/** Whether a problem stands for a model that could have had figures. Hints are for kinds that never have any. */
+export function losesModel({ rule, severity }: Problem): boolean {
+  return rule !== 'ill-conditioned' && severity !== 'hint';
 }
 
 export function modelId(uri: string, index: number): string {

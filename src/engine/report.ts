@@ -2,8 +2,10 @@ import { isRetrainable } from '../analysis/confirm';
 import { SEED } from '../model/seed';
 import { fileName } from '../protocol/file-name';
 import { listed } from '../protocol/format';
+import type { Change } from '../protocol/model';
 import type { FileReport, Finding, ModelReport, TableReport } from '../protocol/report';
 import { entryLocation } from '../rules/basis-sensitivity';
+import type { ReadModel } from '../spec/reading';
 import type { Rows } from '../spec/spec';
 import type { Place } from '../text/location';
 import type { Examination, Fit } from './examine';
@@ -26,7 +28,10 @@ export function fileReport(examination: Examination): FileReport {
   };
 }
 
-function finding({ uri, snapshot }: Examination, id: string, ruling: Ruling): Finding {
+function finding({ uri, snapshot, reading }: Examination, id: string, ruling: Ruling): Finding {
+  const proposals = ruling.proposals?.filter(
+    ({ change }) => ruling.fit && canWrite(reading.models[ruling.fit.index], change),
+  );
   const { rule, severity, message, location, details = [], related = [], fit, comparison, pending, draft } = ruling;
   return {
     id,
@@ -43,8 +48,17 @@ function finding({ uri, snapshot }: Examination, id: string, ruling: Ruling): Fi
     ...(fit && { model: modelId(uri, fit.index) }),
     ...(comparison && { comparison: comparison.id }),
     ...(pending && { pending }),
-    proposals: draft ? [draftTitle(draft.uri)] : (ruling.proposals ?? []).map(({ title }) => title),
+    proposals: draft ? [draftTitle(draft.uri)] : (proposals ?? []).map(({ title }) => title),
   };
+}
+
+function canWrite(model: ReadModel, change: Change): boolean {
+  try {
+    return model.edits(change) !== undefined;
+  } catch {
+    // A fault in making an edit must not cost the file its findings.
+    return false;
+  }
 }
 
 export function draftTitle(uri: string): string {

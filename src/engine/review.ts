@@ -7,6 +7,7 @@ import type { IgnoreComment, Problem } from '../spec/reading';
 import type { Examination, Fit } from './examine';
 import { isPython } from './files';
 import { Policy } from './policy';
+import { losesModel } from './read';
 import { oncePerCause } from './repeats';
 
 /** A remark with its final severity, and the rule and the model that it comes from. */
@@ -47,8 +48,7 @@ export function review(examination: Examination): Review {
   ];
 
   // A rule that could not see every model may yet need the comment, and so may a model that is not being checked.
-  const complete =
-    fits.length > 0 && problems.every(({ rule, severity }) => severity === 'hint' || rule === 'ill-conditioned');
+  const complete = fits.length > 0 && !problems.some(losesModel);
   const unused = (rules.includes('unused-ignore') ? reading.ignores : []).flatMap((comment) => {
     const isKnown = complete && (comment.location.uri === uri || options.named !== true);
     const isIdle = (rule: RuleName) =>

@@ -31,7 +31,7 @@ export interface Finding {
   comparison?: string;
   /** It awaits confirmation, and is shown as information until then. */
   pending?: boolean;
-  /** The titles of the fixes that the rule proposes. Only `Engine.fixes` tells which can be made. */
+  /** The titles of the fixes that the reader can write. `Engine.fixes` may still refuse one, on reading the result. */
   proposals: string[];
 }
 

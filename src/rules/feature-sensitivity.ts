@@ -18,10 +18,10 @@ that would gain most is not counted, so a typo cannot condemn a feature.`,
   remedy: `Remove the feature. If nobody can tamper with the column, keep it and set \`mutable: false\` for it. Make one
 change at a time: of two columns that repeat each other either can go, but not both.`,
   example: {
-    file: 'diabetes.model.yaml',
+    file: 'tumours.model.yaml',
     text: `robustlint: 1
-data: { path: data/diabetes.csv, target: progression }
-features: [bmi, bp, s1, s2, s3, s5]
+data: { path: data/breast-cancer.csv, target: concavity }
+features: [radius, perimeter, texture]
 `,
   },
   needs: { comparisons: ['features'] },

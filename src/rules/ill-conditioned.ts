@@ -19,10 +19,10 @@ best fit. The figures are always those of the best fit, so they may then differ 
   remedy: `Add the ridge that the message gives, or remove one of the terms. Where the library stops short, put a
 \`StandardScaler\` before the expansion and the estimator.`,
   example: {
-    file: 'tumours.model.yaml',
+    file: 'diabetes.model.yaml',
     text: `robustlint: 1
-data: { path: data/breast-cancer.csv, target: concavity }
-features: [radius, perimeter, texture]
+data: { path: data/diabetes.csv, target: progression }
+features: [bmi, bp, s1, s2, s3, s5]
 `,
   },
   needs: { conditioning: true },

@@ -28,5 +28,10 @@ LinearRegression().fit(cars[["weight", "year"]], cars["mpg"])
 /** A script was not written for this tool, so a model in it that has no answer is no error. */
 export function asScriptProblem(problem: Problem): Problem {
   if (problem.rule !== 'ill-posed') return problem;
-  return { ...problem, rule: 'not-analysed', severity: undefined, message: `Not analysed. ${problem.message}` };
+  return {
+    ...problem,
+    rule: 'not-analysed',
+    severity: undefined,
+    message: `The model is not analysed. ${problem.message}`,
+  };
 }

@@ -85,14 +85,9 @@ test('the settings that the page shows are valid, and take effect', async () => 
   expect(errors.map(({ rule }) => rule)).toEqual(['basis-sensitivity', 'sensitivity-budget']);
 });
 
-test.each([
-  'feature-sensitivity',
-  'basis-sensitivity',
-  'feature-count',
-  'smoothing-sensitivity',
-  'missing-basis',
-  'ill-conditioned',
-])('the fix of %s removes its finding and keeps the comments', async (name) => {
+const simplifying = RULE_NAMES.filter((name) => RULES[name].needs?.comparisons || RULES[name].needs?.conditioning);
+
+test.each(simplifying)('the fix of %s removes its finding and keeps the comments', async (name) => {
   const { file, text } = RULES[name].example;
   const commented = `# above\n${text.replace('robustlint: 1\n', 'robustlint: 1 # beside\n\n# between\n')}# below\n`;
   const workspace = exampleWorkspace({ file, text: commented });

@@ -25,9 +25,8 @@ describe('confirmation', () => {
     expect(predicted).toMatchObject({ severity: 'information', pending: true, id: measured.id });
     expect(predicted.message).toMatch(/97× .*retraining is under way/);
     expect(measured.severity).toBe('warning');
-    expect(measured.message).toMatch(/1\.9× .*confirmed by retraining.*nearly repeats "s2"/);
+    expect(measured.message).toMatch(/1\.9× .*confirmed by retraining/);
     expect(measured.details.join(' ')).toMatch(/97×.*1\.9×/);
-    expect(measured.related[0].place.range.start.line).toBe(measured.place.range.start.line + 1);
     const overturned = findingOf(final, 'feature-sensitivity', 's3');
     expect(overturned).toMatchObject({
       severity: 'hint',

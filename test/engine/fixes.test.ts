@@ -87,7 +87,6 @@ describe('a quick fix', () => {
     const spline = '  - { type: spline, columns: [weight], degree: { $ref: "params.yaml#/train/degree" } }\n';
     const workspace = tempWorkspace({ ...REFERRING, [FILE]: REFERRING[FILE] + spline });
     const finding = (await lint(workspace, FILE)).findings.find(({ comparison }) => comparison?.startsWith('basis/0/'));
-    expect(finding.proposals).toHaveLength(1);
     expect((await fixesFor(workspace, finding)).map(({ kind }) => kind)).toEqual(['ignore']);
   });
 

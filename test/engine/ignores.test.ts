@@ -41,6 +41,18 @@ describe('an ignore comment', () => {
     expect(findingOf(report, 'unused-ignore').message).toMatch(message);
   });
 
+  test.each([
+    ['features: [weight]  # robustlint-ignore dominant-rows\n', 'features: [weight]\n'],
+    ['  # robustlint-ignore dominant-rows\r\nfeatures: [weight]\n', 'features: [weight]\n'],
+    ['features: [weight] # robustlint-ignore dominant-rows since 2020\n', undefined],
+    ['features: [weight] # robustlint-ignore dominant-rows, sensitivity-budget\n', undefined],
+  ])('that is unused is removed by a fix, if it says nothing else: %j', async (before, after) => {
+    const workspace = tempWorkspace({ 'a.model.yaml': config(CARS) + before });
+    const finding = findingOf(await lint(workspace, 'a.model.yaml'), 'unused-ignore');
+    for (const fix of await fixesFor(workspace, finding)) workspace.apply(fix);
+    expect(workspace.read('a.model.yaml')).toBe(config(CARS) + (after ?? before));
+  });
+
   test('does not hide a config error', async () => {
     const report = await check(config(CARS, 'features: [wieght] # robustlint-ignore config, data'));
     expect(report.findings.filter(({ severity }) => severity === 'error')).toHaveLength(1);

@@ -54,6 +54,14 @@ describe('a script', () => {
     expect(workspace.read(FILE)).toContain('Ridge(alpha=19.6)');
   });
 
+  test('is promised no fix where there is only a slice to edit', async () => {
+    const workspace = script(
+      'patients = pd.read_csv("data/diabetes.csv")',
+      'LinearRegression().fit(patients.iloc[:, :10], patients["progression"])',
+    );
+    expect(findingOf(await lint(workspace, FILE), 'feature-count').proposals).toEqual([]);
+  });
+
   test('gets no fix where the literal feeds another fit, and then names the model', async () => {
     const workspace = script(
       'degree = 4',

@@ -148,6 +148,14 @@ describe('aliased-term', () => {
   });
 });
 
+test('feature-sensitivity names the column that a feature nearly repeats, and links to it', async () => {
+  const data = 'data: { path: data/breast-cancer.csv, target: concavity }';
+  const report = await check(config(data, 'features: [radius, perimeter, texture]'));
+  const [radius, perimeter] = ['radius', 'perimeter'].map((name) => findingOf(report, 'feature-sensitivity', name));
+  expect(radius.message).toContain('nearly repeats "perimeter"');
+  expect(radius.related.map(({ place }) => place)).toEqual([perimeter.place]);
+});
+
 test('ill-conditioned sits on the entry whose terms cancel, else on the features', async () => {
   expect(findingOf(await check(quartic()), 'ill-conditioned').place.range.start.line).toBe(6);
   const text = config(
