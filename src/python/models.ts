@@ -1,7 +1,5 @@
-import { loadDocument } from '../config/document';
 import { readIgnores } from '../config/ignores';
 import type { ProjectSettings } from '../config/project';
-import { type Node, nodeAt } from '../config/tree';
 import type { IgnoreComment, Problem, Reading, ReadModel, Sources } from '../spec/reading';
 import type { Table } from '../table/table';
 import { editsFor } from './edits/editor';
@@ -33,7 +31,6 @@ export async function readModels(
     libraries: [SKLEARN, STATSMODELS, PATSY, POLYFIT],
   });
   const texts = await Texts.of(evaluation.texts);
-  const section = await projectSection(settings, sources);
   const fits = evaluation.records.filter((record) => record instanceof Fit);
   const [models, problems, splits] = [new Array<ReadModel>(), new Array<Problem>(), new Array<SplitRecord>()];
   const fail = (fit: Fit, failure: Failed) =>
@@ -54,7 +51,7 @@ export async function readModels(
     }
     try {
       const built = toSpec(fit, outcome, { texts, settings, splits });
-      const editable = { fit, trained: outcome, built, fits, texts, section };
+      const editable = { fit, trained: outcome, built, fits, texts, section: settings.section };
       models.push({
         spec: built.spec,
         solver: outcome.objective.solver,
@@ -88,11 +85,6 @@ function noting(sources: Sources, tables: Table[]): Sources {
       return result;
     },
   };
-}
-
-async function projectSection({ attackLocation }: ProjectSettings, sources: Sources): Promise<Node | undefined> {
-  const document = attackLocation && (await loadDocument(attackLocation.uri, sources));
-  return document && 'root' in document ? nodeAt(document.root, ['tool', 'robustlint']) : undefined;
 }
 
 function ignoresOf({ comments, texts: units }: Evaluation, texts: Texts): IgnoreComment[] {

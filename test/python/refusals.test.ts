@@ -14,7 +14,7 @@ describe('a fit that cannot be rebuilt has no figures, and says where', () => {
     [`${XY}Ridge(alpha=-1).fit(X, y)`, 'alpha=-1', '`alpha`'],
     [`${XY}Ridge().fit(X, y, check=False)`, 'check=False', '`check`'],
     [`${XY}from lib import tune\nmodel = Ridge()\ntune(model)\nmodel.fit(X, y)`, 'tune(model)', 'tune'],
-    [`${XY}model = Ridge()\nif input():\n    model.set_params(alpha=3)\nmodel.fit(X, y)`, 'input()', 'input'],
+    [`${XY}model = Ridge()\nif input():\n    model.set_params(alpha=3)\nmodel.fit(X, y)`, 'if input()', 'input'],
     [`${XY}from sklearn.decomposition import PCA\nmake_pipeline(PCA(1), Ridge()).fit(X, y)`, 'PCA(1)', 'PCA'],
     [
       `${XY}make_pipeline(SplineTransformer(extrapolation="periodic"), Ridge()).fit(X, y)`,
@@ -146,5 +146,6 @@ test('the draft config holds what was understood, and can be analysed', async ()
   expect(problems[0].draft?.uri).toBe(workspace.uri('train.model.yaml'));
   expect(problems[0].draft?.text).toContain('  path: data/cars.csv\n  target: mpg\n');
   workspace.write('train.model.yaml', problems[0].draft?.text ?? '');
-  expect((await lint(workspace, 'train.model.yaml')).models).toHaveLength(1);
+  const report = await lint(workspace, 'train.model.yaml');
+  expect(report.models, report.findings.at(0)?.message).toHaveLength(1);
 });

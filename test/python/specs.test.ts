@@ -19,6 +19,8 @@ describe('features are columns of the file, and sit on the literals that chose t
       'cars["ratio"] = cars.weight / cars.horsepower\nRidge().fit(cars[["ratio"]], cars.mpg)',
       { weight: '"ratio"', horsepower: '"ratio"' },
     ],
+    ['two = cars.iloc[:, 1:8:6]\nRidge().fit(two.drop(columns="mpg"), cars.mpg)', { year: 'two.drop(columns="mpg")' }],
+    ['Ridge().fit(cars.iloc[:, 5:6], cars.mpg)', { weight: 'cars.iloc[:, 5:6]' }],
     ['Ridge().fit(cars.rename(columns={"weight": "w"})[["w"]], cars.mpg)', { weight: '"w"' }],
     [
       'smf.ols("mpg ~ np.log(weight) + C(origin):year + year", cars).fit()',
@@ -74,6 +76,7 @@ test('terms are named by the columns of the file', async () => {
   );
   expect(activeTerms(spec).map(({ name }) => name)).toEqual([
     'intercept',
+    'constant',
     'weight',
     'year',
     'weight²',

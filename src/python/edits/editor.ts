@@ -43,7 +43,8 @@ function write(change: Change, model: Editable): TextEdit[] | undefined {
       return expansion && lower(expansion, change.kind === 'set-degree' ? change.degree : 1, model);
     }
     case 'add-quadratic':
-      return addQuadratic(fit.estimator, texts);
+      // A step of a pipeline multiplies all the columns that reach it.
+      return built.spec.expandable?.length === built.parts.length ? addQuadratic(fit.estimator, texts) : undefined;
     case 'drop-kernel':
       return dropKernel(fit.estimator, trained, texts);
     case 'set-ridge':

@@ -5,11 +5,15 @@ import { Expansion, historyOf } from '../fit/lineage';
 import type { Argument } from '../values/context';
 import { Constant } from '../values/value';
 
+const SOURCES = new WeakMap<Fit, Location[]>();
+
 /** Whether any of these edits changes text that another fit depends on, be it analysed or not. */
 export function touchesFit(edits: readonly TextEdit[], fit: Fit): boolean {
   const overlap = (a: Location, b: Location) =>
     a.uri === b.uri && a.cell === b.cell && a.start < b.end && b.start < a.end;
-  return sourcesOf(fit).some((source) => edits.some(({ location }) => overlap(source, location)));
+  const sources = SOURCES.get(fit) ?? sourcesOf(fit);
+  SOURCES.set(fit, sources);
+  return sources.some((source) => edits.some(({ location }) => overlap(source, location)));
 }
 
 function literalOf(argument: Argument | undefined): Location[] {

@@ -42,7 +42,7 @@ export class Locator {
         name,
       );
       const selection = selections.find(({ label }) => label === name) ?? selections.at(0);
-      return selection?.origin.location ?? X.location;
+      return selection?.byDrop ? this.dropCall(selection.origin.location) : (selection?.origin.location ?? X.location);
     }
     const products = own.map(({ column }) => formula.products[column]).sort((a, b) => a.length - b.length);
     const factors = products.flat();
@@ -71,6 +71,15 @@ export class Locator {
     const isElsewhere = origin && !origin.item && typeof origin.path?.at(-1) !== 'number';
     if (isElsewhere && origin.location.start !== degreeArgument.location.start) return this.texts.withKey(origin);
     return degreeArgument.whole;
+  }
+
+  /** The names that `drop` takes are those of other columns, so a finding goes on the whole call, if it is in sight. */
+  private dropCall(labels: Location): Location {
+    const text = this.texts.around(labels);
+    const before = /\w{0,80}\.drop\([^()]*$/.exec(text.slice(Math.max(0, labels.start - 200), labels.start))?.[0];
+    const after = /^[^()]*\)/.exec(text.slice(labels.end, labels.end + 200))?.[0];
+    if (!before || !after) return this.trained.X.location;
+    return { ...labels, start: labels.start - before.length, end: labels.end + after.length };
   }
 
   /** The highest of the terms that the script writes out. */

@@ -15,6 +15,9 @@ export interface Part {
   replacedBy: Expansion[];
 }
 
+/** A product of k splines has 2ᵏ forms. */
+const MOST_PARTS = 10 * TERM_LIMIT;
+
 export function checkTermCount(count: number): void {
   if (count > TERM_LIMIT) refuse('the model has more terms than the limit of 5,000');
 }
@@ -23,8 +26,10 @@ export function partsOf(X: Data): Part[] {
   const parts: Part[] = [];
   const add = (expression: Expression, column: number, replacedBy: Expansion[]) => {
     parts.push({ expression, column, replacedBy, addedBy: [...expansionsOf(expression).values()] });
-    checkTermCount(parts.length / 10);
-    for (const { expansion, twin } of dormantTwins(expression)) add(twin, column, [...replacedBy, expansion]);
+    if (parts.length > MOST_PARTS) refuse('the model multiplies too many splines to follow');
+    for (const { expansion, twin } of dormantTwins(expression)) {
+      if (featuresOf(twin).length > 0) add(twin, column, [...replacedBy, expansion]);
+    }
   };
   X.columns.forEach((column, index) => add(folded({ ...X, columns: [column] }), index, []));
   markWrittenProducts(parts, X);

@@ -2,6 +2,7 @@ import type { ProjectSettings } from '../../config/project';
 import { DEFAULT_ATTACK, type Factor, type Feature, type ModelSpec, type Term } from '../../spec/spec';
 import { StepGraph } from '../../spec/step';
 import { lowering } from '../values/expression';
+import { sameRows } from '../values/rows';
 import { refuse, Unknown } from '../values/value';
 import { basisEntry, type Builder } from './basis';
 import type { Fit, Objective, SplitRecord, Trained } from './fit';
@@ -45,6 +46,9 @@ export function toSpec(fit: Fit, trained: Trained, { texts, settings, splits }: 
   const file = X.rows.base.file ?? refuse(new Unknown('the data does not come from a file', X.location));
   for (const { rows, location } of [y, ...trained.weights, ...trained.offsets]) {
     const [count, wanted] = [rows.positions.length, X.rows.positions.length];
+    // Rows are paired by their places, which only matter where they are not the same rows.
+    const disorder = rows.disorder ?? X.rows.disorder;
+    if (disorder && (rows.disorder !== X.rows.disorder || !sameRows(rows, X.rows))) refuse(disorder);
     if (count !== wanted) refuse(new Unknown(`this has ${count} rows, and the features have ${wanted}`, location));
   }
 
@@ -86,10 +90,17 @@ export function toSpec(fit: Fit, trained: Trained, { texts, settings, splits }: 
       estimator: fit.estimator.location,
       kernel: objective.kernel && (fit.estimator.arguments.get('kernel')?.whole ?? fit.estimator.location),
     },
-    notes: [...new Set([...remarks.reverse(), ...(trained.notes ?? []), ...notes])],
+    notes: [...new Set([...remarks.reverse(), ...(trained.notes ?? []), ...objectiveNotes(objective), ...notes])],
   };
   if (spec.features.length === 0) refuse(new Unknown('the model has no feature', X.location));
   return { spec, parts, expansions, totalWeight };
+}
+
+function objectiveNotes({ intercept, classWeight }: Objective): string[] {
+  return [
+    ...(typeof intercept === 'number' ? ['liblinear penalises the intercept too.'] : []),
+    ...(classWeight ? ['Each row is weighted by its class.'] : []),
+  ];
 }
 
 function termsOf(parts: readonly Part[], keys: string[], objective: Objective, { lower, penalised }: Builder): Term[] {
@@ -104,10 +115,7 @@ function termsOf(parts: readonly Part[], keys: string[], objective: Objective, {
   const entryOf = ({ key }: Expansion) => keys.indexOf(key);
   const dormant = new Set<string>();
   for (const part of parts) {
-    const value = constantOf(part);
-    // Beside an intercept a constant gets no weight, but it does count towards a kernel's distances and width.
-    if (value !== undefined && !objective.kernel && (value === 0 || !penalised || objective.intercept === true))
-      continue;
+    if (!penalised && constantOf(part) !== undefined) continue;
     const term: Term = { step: lower(part.expression), name: nameOf(part.expression) };
     if (part.addedBy.length > 0) {
       term.addedBy = part.addedBy.map(({ expansion, degree }) => ({ entry: entryOf(expansion), degree }));

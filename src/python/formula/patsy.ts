@@ -3,7 +3,7 @@ import type { Data } from '../fit/fit';
 import { Frame } from '../pandas/frame';
 import { tuple } from '../values/containers';
 import type { Entry, Library } from '../values/entry';
-import { takeRows, unlabelled } from '../values/rows';
+import { keepRows, unlabelled } from '../values/rows';
 import { refuse } from '../values/value';
 import { designOf, tableOf } from './design';
 
@@ -14,7 +14,7 @@ function matrices(withTarget: boolean): Entry {
       const formula = call.argument('formula_like') ?? refuse(`\`${call.name}\` lacks its formula`);
       const { X, y, isTargetCategorical, required } = await designOf(formula, tableOf(call), call.context);
       if (withTarget !== (y !== undefined) || isTargetCategorical) refuse(`\`${call.name}\` cannot take this target`);
-      const rows = takeRows(X.rows, completePlaces([{ ...X, columns: required }]).kept);
+      const rows = keepRows(X.rows, completePlaces([{ ...X, columns: required }]).kept);
       const isFrame = call.choice('return_type', ['matrix', 'dataframe']) === 'dataframe';
       const matrix = ({ columns }: Data) =>
         isFrame ? new Frame('frame', rows, columns) : new Frame('matrix', unlabelled(rows), columns);

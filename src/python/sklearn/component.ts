@@ -17,6 +17,7 @@ export interface Recipe {
 }
 
 const METHODS: Methods<Component> = {
+  __deepcopy__: { parameters: '', run: (_, self) => self.clone() },
   set_params: {
     parameters: '?**parameters',
     mutates: true,

@@ -132,10 +132,10 @@ function splineTransformer(settings: Call, location: Location): Learn {
 function functionTransformer(settings: Call): Learn {
   const func = settings.optional('func');
   return () =>
-    async ({ rows, columns, labelled }, context) => {
+    async ({ rows, columns, labelled, source }, context) => {
       if (!func) return columns;
       const result = asFrame(
-        await context.invoke(func, [new Frame(labelled ? 'frame' : 'matrix', rows, columns)]),
+        await context.invoke(func, [source ?? new Frame(labelled ? 'frame' : 'matrix', rows, columns)]),
         context,
       );
       return sameRows(result.rows, rows)
@@ -155,6 +155,7 @@ export const EXPANSIONS: Library = {
   }),
   'sklearn.preprocessing.FunctionTransformer': transformerClass({
     parameters: 'func, ~inverse_func, *, ~validate, ~accept_sparse, ~check_inverse, ~feature_names_out',
+    keepsLabels: true,
     configure: functionTransformer,
   }),
 };

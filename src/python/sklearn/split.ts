@@ -1,5 +1,6 @@
 import { SplitRecord } from '../fit/fit';
-import { globalGenerator, GlobalRandom, RandomState } from '../numpy/generator';
+import { RandomState } from '../numpy/generator';
+import { generatorFor, loseGenerator } from '../numpy/random';
 import { asFrame } from '../pandas/build';
 import { Frame } from '../pandas/frame';
 import { sortedLevels, valuesOf } from '../values/column';
@@ -15,22 +16,11 @@ function sizeOf(call: Call, name: string): Size | undefined {
   return value instanceof Constant && value.isFloat ? { share: call.number(name) } : { rows: call.integer(name) };
 }
 
-/** Undefined where nothing in the script decides the draws. */
-function generatorOf(call: Call): RandomState | undefined {
-  const given = call.optional('random_state');
-  if (!given) return globalGenerator(call.context);
-  if (given instanceof RandomState) {
-    call.context.mutate(given);
-    return given;
-  }
-  const seed = call.integer('random_state');
-  return seed >= 0 && seed < 2 ** 32 ? new RandomState(seed) : refuse('`random_state` is not a 32-bit seed');
-}
-
 /** Each class's rows, with the classes sorted. */
 function strata(call: Call, labels: Value, count: number): number[][] {
   const { columns, rows } = asFrame(labels, call.context);
   if (columns.length !== 1 || rows.positions.length !== count) refuse('`stratify` is not one label for each row');
+  if (rows.disorder) refuse(rows.disorder);
   const cells = valuesOf(columns[0], rows);
   const classes = new Map(sortedLevels(cells).map((level) => [level, new Array<number>()]));
   cells.forEach((cell, row) => classes.get(cell ?? refuse('`stratify` has a missing label'))?.push(row));
@@ -47,7 +37,7 @@ function draw(call: Call, count: number): Split & { seeded: boolean } {
   if (!call.boolean('shuffle', true)) {
     return labels ? refuse('`stratify` needs `shuffle`', 'ValueError') : { ...orderedSplit(sizes), seeded: true };
   }
-  const seeded = generatorOf(call);
+  const seeded = generatorFor(call.optional('random_state'), call.context);
   const random = seeded ?? new RandomState(0);
   const split = labels
     ? stratifiedSplit(strata(call, labels, count), sizes, random)
@@ -71,10 +61,9 @@ function taken({ shape, rows, columns }: Frame, picks: Int32Array): Frame {
   return new Frame(shape, shape === 'frame' || shape === 'series' ? chosen : unlabelled(chosen), columns);
 }
 
+/** Whether it drew from its generator is not known. */
 function forgetSeed(cause: Unknown, call: Call): Value {
-  // Whether it drew from the generator is not known.
-  if (!call.optional('random_state')) call.context.singleton(GlobalRandom).spoil();
-  return cause.with({ harmless: true });
+  return loseGenerator(call.optional('random_state'), cause, call.context);
 }
 
 export const SPLITS: Library = {
@@ -100,7 +89,9 @@ export const SPLITS: Library = {
     parameters: '?*arrays, random_state',
     run(call) {
       const { arrays, count } = arraysOf(call);
-      const order = (generatorOf(call) ?? refuse('`shuffle` has no `random_state`')).shuffle(sequence(count));
+      const order = (
+        generatorFor(call.optional('random_state'), call.context) ?? refuse('`shuffle` has no `random_state`')
+      ).shuffle(sequence(count));
       const results = arrays.map((array) => (array instanceof Unknown ? array : taken(array, order)));
       return results.length === 1 ? results[0] : new PyList(results);
     },

@@ -16,6 +16,8 @@ export interface Table {
   columns: readonly Column[];
   /** Whether it is a DataFrame. */
   labelled: boolean;
+  /** The script's own object, which a function of the script may change. */
+  source?: Frame;
 }
 
 export type Transform = (table: Table, context: Context) => Awaitable<readonly Column[]>;
@@ -27,6 +29,8 @@ export interface TransformerKind {
   configure(settings: Call, location: Location): Learn;
   /** It takes and gives one dimension, not two. */
   flat?: boolean;
+  /** It gives a DataFrame for a DataFrame. */
+  keepsLabels?: boolean;
 }
 
 const FIT = 'X, ~y';
@@ -100,6 +104,7 @@ export abstract class Transformer extends Component {
 /** A transformer that learns one function from a table. */
 export abstract class Learner extends Transformer {
   protected flat = false;
+  protected keepsLabels = false;
   private state?: Unknown | { table: Table; apply: Transform };
 
   protected abstract configure(context: Context): Learn;
@@ -122,14 +127,14 @@ export abstract class Learner extends Transformer {
     const table = this.tableOf(X, context);
     if (!this.accepts(table, fitted)) refuse(`these are not the columns that \`${this.typeName}\` was fitted to`);
     const columns = await apply(table, context);
-    if (this.givesFrame) return new Frame('frame', table.rows, columns);
+    if (this.givesFrame || (this.keepsLabels && table.labelled)) return new Frame('frame', table.rows, columns);
     return new Frame(this.flat ? 'vector' : 'matrix', unlabelled(table.rows), columns);
   }
 
   async outputs(names: string[] | undefined, context: Context): Promise<readonly Column[]> {
     const { apply, table } = this.fitted();
     const columns = table.columns.map((column, index) => ({ ...column, label: names?.at(index) ?? column.label }));
-    return apply({ ...table, columns }, context);
+    return apply({ ...table, columns, source: undefined }, context);
   }
 
   protected accepts({ columns, labelled }: Table, fitted: Table): boolean {
@@ -148,12 +153,18 @@ export abstract class Learner extends Transformer {
   }
 
   private tableOf(X: Value, context: Context): Table {
-    const { shape, rows, columns } = asFrame(X, context);
+    const source = asFrame(X, context);
+    const { shape, rows, columns } = source;
     if (this.flat ? columns.length !== 1 : shape === 'series' || shape === 'vector') {
       refuse(`\`${this.typeName}\` takes ${this.flat ? 'one column' : 'a table with two dimensions'}`);
     }
-    if (shape === 'frame' || shape === 'series') return { rows, columns, labelled: true };
-    return { rows, columns: columns.map((column, index) => ({ ...column, label: `x${index}` })), labelled: false };
+    if (shape === 'frame' || shape === 'series') return { rows, columns, labelled: true, source };
+    return {
+      rows,
+      columns: columns.map((column, index) => ({ ...column, label: `x${index}` })),
+      labelled: false,
+      source,
+    };
   }
 }
 
@@ -164,6 +175,7 @@ class PlainTransformer extends Learner {
   ) {
     super(recipe);
     this.flat = kind.flat ?? false;
+    this.keepsLabels = kind.keepsLabels ?? false;
   }
 
   protected remake(recipe: Recipe): Component {

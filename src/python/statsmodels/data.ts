@@ -6,7 +6,7 @@ import { Frame } from '../pandas/frame';
 import { type Column, numbersOf, numeric } from '../values/column';
 import type { Argument } from '../values/context';
 import type { Call } from '../values/entry';
-import { sameRows, sequence, takeRows } from '../values/rows';
+import { sameRows, sequence, keepRows } from '../values/rows';
 import { Constant, refuse, Unknown } from '../values/value';
 
 export interface ModelKind {
@@ -81,7 +81,7 @@ function subsetOf(call: Call): Frame {
   const mask = numbersOf(columns[0], rows);
   return new Frame(
     'frame',
-    takeRows(
+    keepRows(
       data.rows,
       sequence(mask.length).filter((row) => mask[row] === 1),
     ),
@@ -95,7 +95,7 @@ function completeRows(trained: Trained, features: readonly Column[]): Trained {
   const count = X.rows.positions.length;
   const { kept, lacking } = completePlaces([{ ...X, columns: features }, y, ...weights, ...offsets]);
   if (kept.length === count) return trained;
-  const taken = (data: Data): Data => ({ ...data, rows: takeRows(data.rows, kept) });
+  const taken = (data: Data): Data => ({ ...data, rows: keepRows(data.rows, kept) });
   const dropped: TableReport['dropped'] = [{ reason: 'missing', count: count - kept.length, columns: lacking }];
   return { ...trained, X: taken(X), y: taken(y), weights: weights.map(taken), offsets: offsets.map(taken), dropped };
 }
