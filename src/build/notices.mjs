@@ -16,6 +16,11 @@ function bundledPackages(metafiles) {
   return [...new Set(used.flatMap(([path]) => PACKAGE_FOLDER.exec(path) ?? []))];
 }
 
+function mitTerms() {
+  const ours = readFileSync('LICENSE', 'utf8');
+  return ours.slice(ours.indexOf('Permission is')).trim();
+}
+
 function notice(folder) {
   const { name, version, license, author } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const texts = readdirSync(folder)
@@ -23,9 +28,9 @@ function notice(folder) {
     .sort()
     .map((file) => readFileSync(join(folder, file), 'utf8').replaceAll('\r\n', '\n').trim());
   if (texts.length === 0) {
-    if (!license) throw new Error(`${name} is bundled, but states no licence.`);
+    if (license !== 'MIT') throw new Error(`${name} is bundled, but holds no licence text for the notices.`);
     const by = author ? `, and ${author.name ?? author} as its author` : '';
-    texts.push(`This package holds no licence file. Its manifest names the ${license} licence${by}.`);
+    texts.push(`This package holds no licence file. Its manifest names the MIT licence${by}.`, mitTerms());
   }
   return `${RULER}\n${name} ${version}${license ? ` (${license})` : ''}\n${RULER}\n\n${texts.join('\n\n')}\n`;
 }

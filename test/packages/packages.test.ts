@@ -33,18 +33,24 @@ beforeAll(() => {
 });
 afterAll(() => rmSync(root, { recursive: true }));
 
+const gitUrl = `git+${pathToFileURL(copy).href}`;
+const LOCAL = { modules: 'node_modules', bin: 'node_modules/.bin' };
+const GLOBAL = { modules: 'lib/node_modules', bin: 'bin' };
+
 test.each([
-  ['the tarball', 'from-tarball', tarball],
-  ['a git URL', 'from-git', `git+${pathToFileURL(copy).href}`],
-])('installed from %s, it lints, fixes and reports', { timeout: 600_000 }, (_, name, source) => {
-  const project = join(root, name);
+  ['the tarball', [tarball], LOCAL],
+  ['a git URL', [gitUrl], LOCAL],
+  ['a git URL as pre-commit does it', ['--global', '--install-links', gitUrl], GLOBAL],
+])('installed from %s, it lints, fixes and reports', { timeout: 600_000 }, (name, source, { modules, bin }) => {
+  const project = join(root, name.replaceAll(' ', '-'));
   mkdirSync(project);
   const files = { 'package.json': '{}', 'cars.csv': CARS, 'cars.model.yaml': QUARTIC, 'train.py': SCRIPT };
   for (const [file, text] of Object.entries(files)) writeFileSync(join(project, file), text);
-  run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', source);
-  expect(readdirSync(join(project, 'node_modules')).filter((entry) => !entry.startsWith('.'))).toEqual(['robustlint']);
+  const prefix = source.includes('--global') ? ['--prefix', project] : [];
+  run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...prefix, ...source);
+  expect(readdirSync(join(project, modules)).filter((entry) => !entry.startsWith('.'))).toEqual(['robustlint']);
 
-  const robustlint = (...args) => spawnSync('node_modules/.bin/robustlint', args, { cwd: project, encoding: 'utf8' });
+  const robustlint = (...args) => spawnSync(join(bin, 'robustlint'), args, { cwd: project, encoding: 'utf8' });
   const { status, stdout } = robustlint('check', '--format', 'json', '--select', 'basis-sensitivity');
   expect(status).toBe(1);
   expect(JSON.parse(stdout).findings).toMatchObject([
