@@ -2,7 +2,7 @@ import { DICT_METHODS } from '../stdlib/dicts';
 import { listMethods, placeIn } from '../stdlib/lists';
 import { STRING_METHODS } from '../stdlib/strings';
 import { listFrom, ordered, PyDict, PyList, Slice } from '../values/containers';
-import { methodOf } from '../values/entry';
+import { causeOf, methodOf } from '../values/entry';
 import { reprOf } from '../values/text';
 import { type Awaitable, Constant, current, known, PyObject, refuse, Unknown, type Value } from '../values/value';
 import { foreign } from './foreign';
@@ -88,7 +88,9 @@ export async function change(
     if (object.weight) site.machine.charge(object);
     await work(object);
   } catch (error) {
-    object.spoil(site.refused(error).with({}));
+    const cause = causeOf(error, site);
+    site.machine.mayRaise(cause);
+    object.spoil(cause.with({}));
   }
 }
 

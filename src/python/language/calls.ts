@@ -5,6 +5,7 @@ import { Builtin, isInPlace } from '../values/entry';
 import { Constant, current, known, refuse, Unknown, type Value } from '../values/value';
 import { valueOf } from './expressions';
 import { mayDraw, mayGiveView } from './foreign';
+import { isSummary } from './idle';
 import { objectsIn } from './machine';
 import type { Site } from './site';
 import type { ExprOf } from './syntax';
@@ -25,6 +26,7 @@ export async function evaluateCall(node: ExprOf<'call'>, outer: Site): Promise<V
   const args: Arguments = { positional: [], keywords: new Map() };
   let unpacked: Unknown | undefined;
   for (const { keyword, value: expression, at } of node.args) {
+    if (callee instanceof Builtin && callee.name === 'builtins.print' && isSummary(expression, site.scope)) continue;
     const argument = { value: await valueOf(expression, outer), location: expression.at, whole: at };
     try {
       if (keyword === '*') for (const value of site.items(argument.value)) args.positional.push({ ...argument, value });

@@ -1,6 +1,6 @@
 import { ProcessState } from '../stdlib/process';
 import type { Context } from '../values/context';
-import { Constant, Immutable, Unknown, type Value } from '../values/value';
+import { Constant, Immutable, Refusal, Unknown, type Value } from '../values/value';
 import { attributeOf } from './access';
 import { foreign, isPublished } from './foreign';
 import { LibraryModule } from './modules';
@@ -120,6 +120,9 @@ export async function runImport({ from, names }: StatementOf<'import'>, site: Si
       site,
       from && name !== '*' ? name : undefined,
     );
+    // Scripts try this import to find out where they run, and here that is never Colab.
+    if ((from?.module ?? name).startsWith('google.colab'))
+      site.refused(new Refusal('this is not Colab', 'ModuleNotFoundError'));
     if (module instanceof Unknown) machine.mayRaise(site.unknown('whether this import succeeds is not known'));
     if (!from) machine.bind(scope, alias ?? name.split('.')[0], alias ? module : top);
     else if (name === '*') importAll(module, site);

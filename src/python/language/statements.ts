@@ -4,6 +4,7 @@ import { defineClass } from './classes';
 import { runFor, runIf, runMatch, runTry, runWhile } from './control';
 import { valueOf } from './expressions';
 import { decorate, defineFunction } from './functions';
+import { isSummary } from './idle';
 import { runImport } from './imports';
 import { Raised } from './machine';
 import { type Doubt, Scope } from './scope';
@@ -31,7 +32,7 @@ async function run(statement: Statement, site: Site, exits: Exits): Promise<Sign
   const { machine, scope } = site;
   switch (statement.type) {
     case 'expression':
-      await valueOf(statement.value, site);
+      if (!isSummary(statement.value, scope)) await valueOf(statement.value, site);
       break;
     case 'assign': {
       const value = statement.value && (await valueOf(statement.value, site));

@@ -56,7 +56,7 @@ export function onto(
   picks: ArrayLike<number> = sequence(rows.positions.length),
 ): Column[] {
   if (picks.length !== target.positions.length) refuse('the lengths differ', 'ValueError');
-  const positions = Int32Array.from(picks, (pick) => (pick < 0 ? -1 : rows.positions[pick]));
+  const positions = new Int32Array(picks).map((pick) => (pick < 0 ? -1 : rows.positions[pick]));
   if (sameRows({ base: rows.base, positions }, target)) return [...columns];
   const move = replacingLeaves((leaf) => variantOf(leaf, spread(takeCells(leaf.cells, positions), target)));
   const hasGaps = positions.includes(-1);
@@ -96,9 +96,10 @@ export function shifted(column: Column, rows: Rows, periods: number): Column {
 
 /** As `onto`, by position. That needs both orders to be known, unless the rows are the same. */
 export function byPosition(block: Block, target: Rows): Column[] {
+  if (sameRows(block.rows, target)) return [...block.columns];
   const disorder = block.rows.disorder ?? target.disorder;
   const hasLeaves = block.columns.some(({ expression }) => nodesOf(expression).some(({ kind }) => kind === 'leaf'));
-  return disorder && hasLeaves && !sameRows(block.rows, target) ? refuse(disorder) : onto(block, target);
+  return disorder && hasLeaves ? refuse(disorder) : onto(block, target);
 }
 
 /** For each label, the place of the row that has it, or −1. */

@@ -36,6 +36,7 @@ function property(frame: Frame, name: string): Value | undefined {
       return new Constant(count * columns.length === 0);
     case 'values':
       return asArray(frame);
+    case 'as_matrix':
     case 'to_numpy':
       return new Builtin(name, TO_NUMPY, frame);
     case 'columns':

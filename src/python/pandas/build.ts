@@ -92,7 +92,7 @@ export function seriesOf(cells: readonly Cell[], labels: readonly Cell[], dtype 
 }
 
 export function labelCells(rows: Rows): Cells {
-  return rows.labels ?? Float64Array.from(sequence(rows.positions.length));
+  return rows.labels ?? new Float64Array(sequence(rows.positions.length));
 }
 
 export function labelsOf(rows: Rows): Cell[] {

@@ -132,7 +132,12 @@ function replacing(call: Call, frame: Frame): (column: Column, rows: Rows) => Co
 /** Only patterns that mean the same in both languages, and that cannot take long. */
 export function patternOf(source: string, { context }: Call): RegExp {
   const repeats = source.replace(/\\.|\[[^\]]*\]/g, 'x').match(/[*+{]/g)?.length ?? 0;
-  if (source.length > 200 || repeats > 3 || /\)[*+{]|\(\?[^:]|\\[AZ1-9]|\{,/.test(source))
+  if (
+    source.length > 200 ||
+    repeats > 3 ||
+    source.split(/[?(]/).length > 12 ||
+    /\)[*+{]|\(\?[^:]|\\[AZ1-9]|\{,/.test(source)
+  )
     refuse('this regular expression is not understood');
   context.spend(10_000);
   try {
@@ -230,8 +235,10 @@ export const CLEANING: Methods<Frame> = {
   isnull: IS_MISSING,
   notna: IS_PRESENT,
   notnull: IS_PRESENT,
-  isin: columnwise('values', (call) => {
-    if (call.value('values') instanceof PyDict) refuse('`isin` with a dict is not understood');
+  isin: columnwise('values', (call, frame) => {
+    const given = call.value('values');
+    if (given instanceof PyDict || (given instanceof Frame && !given.isArray && !(frame.isFlat && given.isFlat)))
+      refuse('`isin` with labelled values is not understood');
     const values = new Set(cellsIn(call.value('values'), call.context).map(plainCell));
     return (column, rows) => tested(column, rows, (cell) => values.has(plainCell(cell)));
   }),

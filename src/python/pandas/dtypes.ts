@@ -1,4 +1,15 @@
-import { type Cell, type Column, type Dtype, numbersOf, numeric, sortedLevels, valuesOf } from '../values/column';
+import {
+  type Cell,
+  type Column,
+  type Dtype,
+  numbersOf,
+  numeric,
+  packCells,
+  sortedLevels,
+  spread,
+  underNotes,
+  valuesOf,
+} from '../values/column';
 
 import { oneOrMany } from '../values/convert';
 import { Builtin } from '../values/entry';
@@ -6,6 +17,7 @@ import { withoutNotes } from '../values/expression';
 import type { Rows } from '../values/rows';
 import { floatText } from '../values/text';
 import { Constant, Immutable, known, refuse, type Value } from '../values/value';
+import { variantOf } from './align';
 import { rounded, tested } from './arithmetic';
 import { fixedColumn } from './build';
 import { rewritten, withExpression } from './fill';
@@ -129,6 +141,15 @@ export function converted(column: Column, rows: Rows, name: string): Column {
       const cells = valuesOf(column, rows);
       // Before pandas 3 a missing cell became the text "nan"; now it stays missing.
       const texts = cells.map((cell) => (cell === null ? null : cellText(cell, column.dtype)));
+      const node = withoutNotes(column.expression);
+      if (node.kind === 'leaf' && node.raw && (column.dtype === 'int' || column.dtype === 'float')) {
+        // It is still the file's column, and often goes back to numbers once its text has been tidied.
+        return withExpression(
+          column,
+          underNotes(column.expression, variantOf(node, spread(packCells(texts), rows))),
+          'object',
+        );
+      }
       return column.dtype === 'object'
         ? { ...rewritten(column, rows, texts), dtype: 'object' }
         : fixedColumn(column.label, texts, rows, [column], 'object');

@@ -25,6 +25,8 @@ export class Frame extends PyObject {
   readonly typeName: string;
   /** For a Series that was picked from a table: that table, and the column as it then was. */
   parent?: { frame: Frame; column: Column };
+  /** For one row of a matrix: that matrix, which is lost if the row changes. */
+  rowOf?: Frame;
   /** Those that may share memory with it, itself included. */
   private views = new Set<Frame>([this]);
 
@@ -106,6 +108,7 @@ export class Frame extends PyObject {
   private spoilViews(changed: readonly Column[], cause: Unknown): void {
     const nodes = new Set(changed.map(({ expression }) => withoutNotes(expression)));
     for (const view of this.views) {
+      view.rowOf?.spoil(cause);
       if (view === this || !(view.isArray || this.isArray)) continue;
       view.columns = view.columns.map((column) =>
         nodes.has(withoutNotes(column.expression)) ? { ...column, expression: { kind: 'unknown', cause } } : column,

@@ -70,14 +70,35 @@ export function rowKeys(columns: readonly Column[], rows: Rows): string[] {
   );
 }
 
+/** For each row, the first row that equals it in these columns. Each column splits the groups that the earlier ones left. */
+function firstEquals(columns: readonly Column[], rows: Rows): Int32Array {
+  const firsts = new Int32Array(rows.positions.length);
+  let open = [...firsts.keys()];
+  for (const column of columns) {
+    const cells = cellsOf(column, rows);
+    const values = cells instanceof Float64Array ? cells : cells.codes;
+    const [groups, shared] = [new Map<number, Map<number, number>>(), new Uint8Array(firsts.length)];
+    for (const row of open) {
+      const group = groups.get(firsts[row]) ?? new Map<number, number>();
+      groups.set(firsts[row], group);
+      firsts[row] = group.get(values[row]) ?? row;
+      if (firsts[row] === row) group.set(values[row], row);
+      else shared[firsts[row]] = 1;
+    }
+    open = open.filter((row) => shared[firsts[row]]);
+  }
+  return firsts;
+}
+
 function repeats(call: Call, frame: Frame): boolean[] {
-  const keys = rowKeys(subsetOf(call, frame), frame.rows);
+  const firsts = firstEquals(subsetOf(call, frame), frame.rows);
   const keep = asCell(call.optional('keep') ?? new Constant('first'));
-  const [first, last] = [new Map<string, number>(), new Map(keys.map((key, index) => [key, index]))];
-  keys.forEach((key, index) => first.has(key) || first.set(key, index));
-  if (frame.rows.disorder && first.size < keys.length && call.optional('subset')) refuse(frame.rows.disorder);
-  return keys.map(
-    (key, index) => (keep !== 'last' && first.get(key) !== index) || (keep !== 'first' && last.get(key) !== index),
+  const lasts = new Int32Array(firsts.length);
+  firsts.forEach((first, row) => (lasts[first] = row));
+  if (frame.rows.disorder && call.optional('subset') && firsts.some((first, row) => first !== row))
+    refuse(frame.rows.disorder);
+  return [...firsts].map(
+    (first, row) => (keep !== 'last' && first !== row) || (keep !== 'first' && lasts[first] !== row),
   );
 }
 

@@ -18,7 +18,7 @@ import {
 } from '../values/value';
 import { byLabel, byPosition } from './align';
 import { setCells } from './assign';
-import { asCell, asFrame, cellsIn, cellValues, labelsOf, seriesOf } from './build';
+import { asCell, asFrame, cellsIn, cellValues, labelsOf, seriesOf, vectorOf } from './build';
 import { Frame } from './frame';
 
 export type By = 'label' | 'position';
@@ -59,7 +59,9 @@ export function columnIndex({ columns }: Frame, key: Value): number {
 }
 
 function truePlaces(cells: readonly Cell[]): number[] {
-  return [...cells.keys()].filter((index) => cells[index] === true);
+  const places: number[] = [];
+  cells.forEach((cell, index) => cell === true && places.push(index));
+  return places;
 }
 
 function picksAmong(labels: () => Cell[], length: number, given: Value, by: By, context: Context): Picks {
@@ -150,18 +152,20 @@ export function selectColumns(frame: Frame, key: Value, context: Context, by: By
 
 /** `frame[rowKey, columnKey]`. */
 export function selectCells(frame: Frame, rowKey: Value, columnKey: Value, by: By, context: Context): Value {
-  const down = rowPicks(frame, rowKey, by, context);
+  const down = rowKey instanceof Slice && rowKey.isWhole ? undefined : rowPicks(frame, rowKey, by, context);
   const across = frame.isFlat ? { places: [0], isSingle: true } : columnPicks(frame, columnKey, by, context);
   const keepsAll = frame.isFlat || (columnKey instanceof Slice && columnKey.isWhole);
-  const [rows, columns] = [pickedRows(frame, down), keepsAll ? frame.columns : pickedColumns(frame, across, context)];
+  const [rows, columns] = [
+    down ? pickedRows(frame, down) : frame.rows,
+    keepsAll ? frame.columns : pickedColumns(frame, across, context),
+  ];
   const isFancy = (key: Value) => !(key instanceof Slice || key instanceof Constant);
   if (frame.shape === 'matrix' && isFancy(rowKey) && isFancy(columnKey))
     refuse('two lists as a key are not understood');
-  if (down.isSingle) {
+  if (down?.isSingle) {
     const values = columns.flatMap((column) => cellValues(new Frame('vector', rows, [column])));
     if (across.isSingle) return values[0];
-    // A row of an array is a view too, so a change to it must not go unnoticed.
-    if (frame.isArray) refuse('one row of an array is not understood');
+    if (frame.isArray) return Object.assign(vectorOf(values.map(asCell)), { rowOf: frame });
     return seriesOf(
       values.map(asCell),
       columns.map(({ label }) => label),

@@ -40,14 +40,16 @@ export function cellsOf({ expression }: Pick<Column, 'expression'>, rows: Rows):
   })(node);
   const inputs = [...leaves.keys()].map((leaf) => {
     const cells = takeCells(leaf.cells, rows.positions);
-    return cells instanceof Float64Array ? cells : Float64Array.from(cells.codes);
+    return cells instanceof Float64Array ? cells : new Float64Array(cells.codes);
   });
   return stepValues(graph.steps, inputs, [id], rows.positions.length)[0];
 }
 
 export function cellList(cells: Cells): Cell[] {
-  if (cells instanceof Float64Array) return Array.from(cells, (value) => (Number.isNaN(value) ? null : value));
-  return Array.from(cells.codes, (code) => (code < 0 ? null : cells.levels[code]));
+  const list: Cell[] = [];
+  if (cells instanceof Float64Array) for (const value of cells) list.push(Number.isNaN(value) ? null : value);
+  else for (const code of cells.codes) list.push(code < 0 ? null : cells.levels[code]);
+  return list;
 }
 
 /** The column's values as Python would show them, so a `bool` column gives true and false. */
@@ -57,14 +59,15 @@ export function valuesOf(column: Column, rows: Rows): Cell[] {
 }
 
 export function packCells(cells: readonly Cell[]): Cells {
-  if (!cells.some((cell) => typeof cell === 'string')) return Float64Array.from(cells, (cell) => Number(cell ?? NaN));
+  if (!cells.some((cell) => typeof cell === 'string'))
+    return new Float64Array(cells.map((cell) => Number(cell ?? NaN)));
   const levels = new Map<Level, number>();
-  const codes = Int32Array.from(cells, (cell) => {
+  const codes = cells.map((cell) => {
     if (cell === null || Number.isNaN(cell)) return -1;
     if (!levels.has(cell)) levels.set(cell, levels.size);
     return levels.get(cell) ?? -1;
   });
-  return { codes, levels: [...levels.keys()] };
+  return { codes: new Int32Array(codes), levels: [...levels.keys()] };
 }
 
 /** The number that Python's `float` reads from text, if it reads one. */
@@ -136,7 +139,7 @@ export function sortedLevels(cells: readonly Cell[]): Level[] {
 export function oneHot(column: Column, rows: Rows, levels: readonly Cell[]): Expression[] {
   const plain = (cell: Cell) => (typeof cell === 'boolean' ? Number(cell) : cell);
   const codeOf = new Map(levels.map((level, code) => [plain(level), code]));
-  const codes = Int32Array.from(valuesOf(column, rows), (cell) => codeOf.get(plain(cell)) ?? levels.length);
+  const codes = new Int32Array(valuesOf(column, rows).map((cell) => codeOf.get(plain(cell)) ?? levels.length));
   const names = [...levels.map((level) => level ?? 'nan'), ...(codes.includes(levels.length) ? ['(other)'] : [])];
   const of = fixedLeaf(String(column.label), { codes, levels: names }, rows, [column]);
   return levels.map((_, level) => ({ kind: 'indicator', of, level }));

@@ -23,11 +23,23 @@ export interface Rows {
 }
 
 export function sequence(count: number): Int32Array {
-  return new Int32Array(count).map((_, index) => index);
+  const places = new Int32Array(count);
+  for (let index = 0; index < count; index++) places[index] = index;
+  return places;
 }
 
+/** The positions that are those of a whole base, whose cells need no copy. Nobody changes them. */
+const wholeBases = new WeakSet<ArrayLike<number>>();
+
 export function allRows(base: Base): Rows {
-  return { base, positions: sequence(base.count) };
+  const positions = sequence(base.count);
+  wholeBases.add(positions);
+  return { base, positions };
+}
+
+function gathered<T extends Float64Array | Int32Array>(from: T, picks: ArrayLike<number>, into: T, missing: number): T {
+  for (let index = 0; index < into.length; index++) into[index] = picks[index] < 0 ? missing : from[picks[index]];
+  return into;
 }
 
 /** The rows at these places, which keep their labels. It refuses if their order is not known. */
@@ -37,8 +49,8 @@ export function takeRows(rows: Rows, picks: ArrayLike<number>): Rows {
 
 /** As `takeRows`, for rows that were picked by what they hold and not by where they are. */
 export function keepRows(rows: Rows, picks: ArrayLike<number>): Rows {
-  const positions = new Int32Array(picks.length).map((_, index) => rows.positions[picks[index]]);
-  return { ...rows, positions, labels: rows.labels ? takeCells(rows.labels, picks) : Float64Array.from(picks) };
+  const positions = gathered(rows.positions, picks, new Int32Array(picks.length), -1);
+  return { ...rows, positions, labels: rows.labels ? takeCells(rows.labels, picks) : new Float64Array(picks) };
 }
 
 export function unlabelled({ base, positions, disorder }: Rows): Rows {
@@ -53,9 +65,8 @@ export function sameRows(a: Rows, b: Rows): boolean {
 
 /** A pick of −1 gives a missing cell. */
 export function takeCells(cells: Cells, picks: ArrayLike<number>): Cells {
-  if (cells instanceof Float64Array) {
-    return new Float64Array(picks.length).map((_, index) => (picks[index] < 0 ? NaN : cells[picks[index]]));
-  }
-  const codes = new Int32Array(picks.length).map((_, index) => (picks[index] < 0 ? -1 : cells.codes[picks[index]]));
-  return { codes, levels: cells.levels };
+  if (wholeBases.has(picks) && picks.length === (cells instanceof Float64Array ? cells : cells.codes).length)
+    return cells;
+  if (cells instanceof Float64Array) return gathered(cells, picks, new Float64Array(picks.length), NaN);
+  return { codes: gathered(cells.codes, picks, new Int32Array(picks.length), -1), levels: cells.levels };
 }

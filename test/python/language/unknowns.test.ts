@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { Engine } from '../../../src/engine/engine';
 import { LineIndex } from '../../../src/text/location';
+import { ROOT, tempWorkspace, Workspace } from '../../support/workspace';
 import { PRELUDE, readScript } from '../scripts';
 
 const FIT = 'LinearRegression().fit(cars[["weight", "year"]], cars["mpg"])';
@@ -53,6 +55,8 @@ describe('what may have changed the table gives no figure', () => {
     ['try:\n    other.check()\nexcept Exception:\n    cars = cars.head(50)', 'other.check'],
     ['class Box:\n    pass\nbox = Box()\nbox.table = cars\nother.clean(box)', 'other.clean'],
     ['class Box(other.Base):\n    pass\nBox().clean(cars)', 'other.Base'],
+    ['X = np.array(cars[["weight", "year"]])\nX[0][1] = 5\nRidge().fit(X, cars.mpg)', 'X[0][1]'],
+    ['try:\n    cars.loc[999] = 1\nexcept KeyError:\n    pass', 'cars.loc'],
     ['exec(flag)', 'exec'],
     ['cars = cars.sort_values("year").head(100)', 'sort_values'],
     ['cars = cars.sample(100)', 'sample'],
@@ -92,6 +96,7 @@ describe('unknowns that reach no fit cost nothing', () => {
     'try:\n    other.check()\n    cars = cars.dropna()\nexcept Exception:\n    raise',
     'cars = pd.read_csv("absent.csv" if os.path.exists("absent.csv") else "data/cars.csv").dropna()',
     'from pathlib import Path\nwith (Path.cwd() / "data" / "cars.csv").open() as file:\n    cars = pd.read_csv(file).dropna()',
+    'try:\n    import google.colab\n    cars = None\nexcept ImportError:\n    pass',
     'cars = cars.sample(frac=1).sort_values("year")',
     'big = ["a" * 10 ** 10, 2 ** 10 ** 9, [0] * 10 ** 12, np.zeros((10 ** 9, 10 ** 9)), f"{1:99999999999}"]',
   ])('%s', async (body) => {
@@ -105,6 +110,7 @@ describe('what the attack can move', () => {
     ['cars.apply(lambda row: row.weight / row["cylinders"], axis=1)', true],
     ['cars.weight.clip(upper=4500)', true],
     ['cars.weight.astype(str).astype(object).apply(len)', false],
+    ['pd.to_numeric(cars.weight.astype(str).str.replace(",", ""))', true],
     ['list(cars.weight)', true],
     ['cars.weight.apply(lambda w: 2 if w > 4000 else 1 if w > 3000 else 0)', false],
     ['pd.cut(cars.weight, 5, labels=False)', false],
@@ -148,4 +154,20 @@ test('YAML is read as PyYAML reads it', async () => {
   const body =
     'import yaml\np = yaml.safe_load(open("p.yaml"))\nif p["all"] or p["rate"] != "1e-3":\n    raise SystemExit\ncars = cars.head(p["rows"])';
   expect((await outcome(body, { 'p.yaml': 'all: no\nrate: 1e-3\nrows: 1_00\n' })).rows).toEqual([100]);
+});
+
+test('the example of docs/python.md gets the warning that the page describes', async () => {
+  const [, script] = /```python\n([^]*?)```/.exec(new Workspace(ROOT).read('docs/python.md')) ?? [];
+  const workspace = tempWorkspace({ 'train.py': script });
+  const { findings } = await new Engine({ cache: false }).lint(
+    workspace.uri('train.py'),
+    { verify: 'none' },
+    workspace.work(),
+  );
+  const { severity, place } = findings.find(({ rule }) => rule === 'basis-sensitivity') ?? expect.unreachable();
+  const lines = new LineIndex(script);
+  expect([severity, script.slice(lines.offset(place.range.start), lines.offset(place.range.end))]).toEqual([
+    'warning',
+    'degree=4',
+  ]);
 });
