@@ -11,7 +11,7 @@ const wasmAsBytes = {
 
 const EDITOR_TESTS = 'test/editor/**/*.test.ts';
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   plugins: [wasmAsBytes],
   test: {
     testTimeout: 120_000,
@@ -23,7 +23,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'editor',
-          include: [EDITOR_TESTS],
+          include: [mode === 'bench' ? 'test/editor/*.bench.ts' : EDITOR_TESTS],
           globalSetup: 'test/editor/support/setup.ts',
           fileParallelism: false,
           sequence: { groupOrder: 1 },
@@ -33,4 +33,4 @@ export default defineConfig({
       },
     ],
   },
-});
+}));

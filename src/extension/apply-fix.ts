@@ -31,6 +31,6 @@ export async function applyFix({ title, documents, create }: Fix): Promise<boole
     );
     return false;
   }
-  if (create) await vscode.window.showTextDocument(editorUri(create.uri));
+  if (create) await vscode.window.showTextDocument(editorUri(create.uri), { preview: false });
   return true;
 }

@@ -19,7 +19,7 @@ function isScript(uri: string): boolean {
 
 /** False only for a file that the worker would surely pass over. */
 export function mayBeOurs(uri: string, text: string): boolean {
-  return (isConfig(uri) ? /robustlint/ : /sklearn|statsmodels|polyfit/).test(text);
+  return (isConfig(uri) ? /robustlint/ : /sklearn|statsmodels|polyfit|\.fit\b/).test(text);
 }
 
 export async function findFiles(glob: string): Promise<string[]> {
@@ -92,6 +92,12 @@ export class Catalog implements vscode.Disposable {
   async includeScripts(): Promise<string[]> {
     [this.scripts] = await Promise.all([findFiles('**/*.{py,ipynb}'), this.scan()]);
     return this.wake();
+  }
+
+  /** Lets go of the scripts that turned out not to be ours, which may be thousands. */
+  dropForeignScripts(): void {
+    this.scripts = this.scripts.filter((uri) => this.session.results.report(uri)?.recognised);
+    this.wake();
   }
 
   /** Tracks a file whatever it looks like, if it is one that may be. Returns it alone, or nothing. */

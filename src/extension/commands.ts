@@ -10,8 +10,7 @@ import { createConfig, openExample } from './new-config';
 import { showError, showInformation, withProgress } from './notify';
 import type { Session } from './session';
 
-const NO_MODEL =
-  'There is no model here. Open a *.model.yaml file that starts with "robustlint: 1", or a script or notebook that fits a regression.';
+const NO_MODEL = 'No model here. Open a model config or a training script.';
 const BRIEF_MESSAGE_MS = 5000;
 
 function tally(reports: FileReport[]): string {
@@ -56,6 +55,7 @@ export function registerCommands(
     const uris = await catalog.includeScripts();
     await session.analyse(uris);
     const reports = reportsOf(uris);
+    catalog.dropForeignScripts();
     if (reports) showInformation(reports.length > 0 ? `Analysed ${tally(reports)}.` : 'This workspace has no models.');
   }
 

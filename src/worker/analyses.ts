@@ -31,7 +31,7 @@ export class Analyses {
       send,
       revision: () => this.revision,
       isFocused: (file) => this.focus !== undefined && file.dependencies.has(this.focus),
-      dependenciesChanged: () => this.watch(),
+      watch: (uri) => this.watch([uri]),
     };
   }
 
@@ -39,7 +39,7 @@ export class Analyses {
     const wakes = this.workspace.settings.trigger !== settings.trigger && settings.trigger !== 'manual';
     const all = [...this.files.values()];
     if (this.workspace.configure(settings)) {
-      this.watched.clear();
+      this.workspace.watch(this.watched);
       this.invalidate(all, settings.trigger !== 'manual');
     } else if (wakes) {
       this.invalidate(
@@ -52,7 +52,7 @@ export class Analyses {
   track(uris: string[]): void {
     const added = uris.filter((uri) => !this.files.has(uri)).map((uri) => this.fileAt(uri));
     if (this.workspace.settings.trigger !== 'manual') for (const file of added) file.restart();
-    this.watch();
+    this.watch(uris);
   }
 
   analyse(uris: string[], verifyAll: boolean): void {
@@ -64,7 +64,7 @@ export class Analyses {
     const file = this.fileAt(uri);
     file.outdated = false;
     for (const dependency of dependencies) file.dependencies.set(dependency, undefined);
-    this.watch();
+    this.watch([uri, ...dependencies]);
   }
 
   forget(uris: string[]): void {
@@ -72,7 +72,7 @@ export class Analyses {
       this.files.get(uri)?.stop();
       this.files.delete(uri);
     }
-    this.watch();
+    this.announce();
   }
 
   cancel(): void {
@@ -127,13 +127,17 @@ export class Analyses {
     this.announce();
   }
 
-  private watch(): void {
+  /** Cheap for files that are watched already, since every analysis of every file comes here. */
+  private watch(uris: string[]): void {
+    const known = this.watched.size;
+    for (const uri of uris) this.watched.add(uri);
+    if (this.watched.size > known) this.workspace.watch(this.watched);
     this.announce();
+  }
+
+  private dropUnusedWatches(): void {
     const wanted = new Set([...this.files.values()].flatMap((file) => [...file.dependencies.keys()]));
-    if (wanted.size !== this.watched.size || [...wanted].some((uri) => !this.watched.has(uri))) {
-      this.watched = wanted;
-      this.workspace.watch(wanted);
-    }
+    if (wanted.size !== this.watched.size) this.workspace.watch((this.watched = wanted));
   }
 
   /** Who is running is told at once, since the worker may die before another chance. */
@@ -153,5 +157,6 @@ export class Analyses {
     const running = this.scheduler.current?.job.subject;
     const files = [...this.files.values()].sort((a, b) => Number(b.uri === running) - Number(a.uri === running));
     this.send({ kind: 'activities', activities: files.flatMap((file) => file.activity ?? []) });
+    if (this.scheduler.idle) this.dropUnusedWatches();
   }
 }

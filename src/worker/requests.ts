@@ -1,6 +1,7 @@
 import { complete, definition, hover } from '../config/assist';
 import { draftConfig, targetCandidates } from '../config/init';
 import type { Work } from '../engine/engine';
+import { parseModelId } from '../engine/read';
 import { reportPage } from '../host/report-page';
 import { displayPath } from '../host/uri';
 import type { Complexity } from '../protocol/model';
@@ -30,11 +31,17 @@ function atCursor<T>(assist: (uri: string, offset: number, sources: Sources) => 
   return { priority: PRIORITY.typing, run };
 }
 
+/** The dashboard and the light bulb ask again unprompted, so a request that ends the worker must count against its model. */
+function subjectOf(params: Params<Method>): string | undefined {
+  if ('model' in params) return parseModelId(params.model).uri;
+  return 'finding' in params ? params.uri : undefined;
+}
+
 function handlersFor(analyses: Analyses): Handlers {
   const { workspace, files } = analyses;
   const { engine } = workspace;
   const optionsOf = (uri: string): LintOptions => files.get(uri)?.options ?? { verify: 'none' };
-  const optionsOfModel = (id: string) => optionsOf(id.slice(0, id.lastIndexOf('#')));
+  const optionsOfModel = (id: string) => optionsOf(parseModelId(id).uri);
 
   async function page({ uris, version }: Params<'reportPage'>, work: Work): Promise<string> {
     const reports: FileReport[] = [];
@@ -45,8 +52,12 @@ function handlersFor(analyses: Analyses): Handlers {
       reports.push(report);
       for (const { id } of report.models) complexity.set(id, await engine.complexity(id, options, work));
     }
-    const { roots } = workspace.settings;
-    const pathOf = (uri: string) => displayPath(uri, roots.find((root) => uri.startsWith(root)) ?? roots[0]);
+    // Among several workspace folders, a path begins with its folder's name.
+    const roots = new Set(uris.map((uri) => work.sources.root(uri)));
+    const pathOf = (uri: string) => {
+      const root = [...roots].find((folder) => uri.startsWith(folder)) ?? work.sources.root(uris[0]);
+      return displayPath(uri, roots.size > 1 ? new URL('..', root).href : root);
+    };
     return reportPage({ reports, complexity, version, displayPath: pathOf }, workspace.distFolder);
   }
 
@@ -112,6 +123,7 @@ export class Requests {
       this.send({ kind: 'response', id, ...answer });
     };
     const task = scheduler.add({
+      subject: subjectOf(params),
       priority: () => priority,
       run: async (pace) => respond({ result: await run(params, workspace.work(pace)) }),
       fail: (error) => respond({ error: (error as Error).message }),

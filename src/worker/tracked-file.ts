@@ -12,7 +12,7 @@ export interface Surroundings {
   revision(): number;
   isFocused(file: TrackedFile): boolean;
   /** Called before a file is first read, so that no change to it can be missed. */
-  dependenciesChanged(): void;
+  watch(uri: string): void;
 }
 
 interface Confirmation {
@@ -103,7 +103,6 @@ export class TrackedFile {
         }
         this.analysis = undefined;
         this.dependencies = read.set(this.uri, read.get(this.uri));
-        this.around.dependenciesChanged();
         // A file that has gone has nothing to say, but stays watched in case it comes back.
         const gone = read.get(this.uri)?.absent === true;
         const shown = gone ? { ...report, recognised: false, models: [], findings: [] } : report;
@@ -122,11 +121,11 @@ export class TrackedFile {
     const { workspace } = this.around;
     let early: FileReport | undefined;
     const checkpoint = () => (early ? Promise.reject(new Cancelled()) : pace.checkpoint());
-    // The old dependencies stay until the report: dropping their watchers for a moment would lose changes.
+    // The old dependencies stay until the report, but their stamps no longer vouch for anything.
     for (const uri of this.dependencies.keys()) this.dependencies.set(uri, undefined);
     const work = workspace.recordedWork({ ...pace, checkpoint }, read, (uri) => {
       this.dependencies.set(uri, undefined);
-      this.around.dependenciesChanged();
+      this.around.watch(uri);
     });
     try {
       const report = await workspace.engine.lint(this.uri, this.options, work, (predicted) => (early = predicted));

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Editor, type EditorOptions } from './support/editor';
-import { CARS, carsModel } from './support/models';
+import { CARS, carsModel, noiseTable } from './support/models';
 
 async function open(options: EditorOptions): Promise<Editor> {
   const editor = await Editor.open(options);
@@ -10,22 +10,17 @@ async function open(options: EditorOptions): Promise<Editor> {
     if (task.result.state === 'fail') await editor.screenshot(`failed ${task.name}`);
     await editor.close();
   });
-  await editor.showProblems();
   return editor;
 }
 
 test('a workspace with no models starts no worker, until the walkthrough opens the example', async () => {
-  const editor = await open({ files: { 'app.py': 'import os\n', 'part.model.json': '{ "ClassName": "Part" }' } });
-  await editor.openFile('part.model.json');
+  const editor = await open({
+    files: { 'notes.txt': 'A note', 'app.py': 'import os\n', 'part.model.json': '{ "ClassName": "Part" }' },
+  });
   await editor.openFile('app.py');
-  await editor.command('Developer: Show Running Extensions');
-  await editor.page
-    .locator('.runtime-extensions-editor .extension', { hasText: 'robustlint' })
-    .getByText(/Activation: \d+ms/)
-    .waitFor();
-  await editor.screenshot('activation');
+  await editor.openFile('notes.txt');
   await editor.command('robustlint: Analyse Current Model');
-  await editor.notification('There is no model here');
+  await editor.notification('No model here');
   expect(editor.workers()).toEqual([]);
 
   await editor.command('Welcome: Open Walkthrough...');
@@ -58,6 +53,7 @@ test('every folder of a multi-root workspace is analysed, and in Restricted Mode
       'secret.csv': CARS,
     },
   });
+  await editor.showProblems();
   symlinkSync(join(editor.folder, 'secret.csv'), join(editor.folder, 'one/link.csv'));
   await editor.expectProblem(/Error.*link\.csv.*outside/);
   await editor.expectProblem(/inside\.model\.yaml[^]*Degree 4/);
@@ -77,11 +73,10 @@ test('every folder of a multi-root workspace is analysed, and in Restricted Mode
 test('a long run can be cancelled, and a dead worker is replaced without a reload', async () => {
   // 3,003 terms on 8,000 rows, several times over: far longer than the notification takes to appear.
   const names = [...'abcdefghij'];
-  const row = (index: number) =>
-    [0, ...names].map((_, column) => Math.sin((index + 1) ** 2 * (column + 1.5)).toFixed(4)).join();
-  const table = [['y', ...names].join(), ...Array.from({ length: 8000 }, (_, index) => row(index))].join('\n');
   const slow = `robustlint: 1\ndata: { path: wide.csv, target: y }\nfeatures: [${names}]\nbasis: [{ type: polynomial, degree: 5 }]\n`;
-  const editor = await open({ files: { 'wide.csv': table, 'slow.model.yaml': slow, 'cars.csv': CARS } });
+  const editor = await open({
+    files: { 'wide.csv': noiseTable(names, 8000), 'slow.model.yaml': slow, 'cars.csv': CARS },
+  });
   const spinner = editor.page.locator('[id="robustlint.robustlint.status"] .codicon-sync');
 
   const progress = await editor.notification('Analysing slow.model.yaml');
@@ -99,6 +94,7 @@ test('a long run can be cancelled, and a dead worker is replaced without a reloa
   await editor.command('robustlint: Analyse Current Model');
   await spinner.waitFor();
   process.kill(editor.workers()[0], 'SIGTERM');
+  await editor.showProblems();
   await editor.expectProblem(/Error.*The worker crashed on this model/);
   editor.write('cars.model.yaml', carsModel());
   await editor.expectProblem(/Warning.*Degree 4/);

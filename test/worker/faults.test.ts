@@ -74,6 +74,14 @@ test('the model at fault is tried again when its table changes, or on request', 
   expect(w.attempts()).toBe(3);
 });
 
+test('a request that ends the worker counts against its model, so asking again cannot loop', async () => {
+  const w = openWith('crash.csv');
+  w.session.configure({ ...w.settings, trigger: 'manual' });
+  w.track(BAD);
+  await expect(w.session.request('complexity', { model: `${w.uri(BAD)}#0` })).rejects.toThrow('crashed');
+  expect(w.report(BAD).findings[0].message).toContain('crashed on this model');
+});
+
 test('a new worker knows the unsaved text, and an open request is refused', async () => {
   const w = openWith('crash.csv');
   w.session.setBuffer(w.uri(GOOD), config({ degree: 2 }));

@@ -234,6 +234,21 @@ describe('requests', () => {
     expect(degrees.find(({ degree }) => degree === 3).terms).toBe(TERMS[3]);
   });
 
+  test('the report page names each folder of a multi-root workspace, and no path of this machine', async () => {
+    const w = open({
+      'one/cars.csv': CARS,
+      'one/a.model.yaml': config({ degree: 1 }),
+      'two/a.model.yaml': config({ degree: 1, table: '../one/cars.csv' }),
+    });
+    w.session.configure({ ...w.settings, roots: ['one/', 'two/'].map(w.uri) });
+    const page = await w.session.request('reportPage', {
+      uris: ['one/a.model.yaml', 'two/a.model.yaml'].map(w.uri),
+      version: '1',
+    });
+    const found = ['"one/a.model.yaml"', '"two/a.model.yaml"', w.path('')].map((text) => page.includes(text));
+    expect(found).toEqual([true, true, false]);
+  });
+
   test('a table that cannot be read is refused with its name', async () => {
     const w = open(FILES);
     await expect(w.session.request('columns', { table: w.uri('absent.csv') })).rejects.toThrow('absent.csv');

@@ -14,3 +14,11 @@ basis:
     degree: 4 # tuned by hand
 `;
 }
+
+/** Columns of unrelated numbers, and a target `y`. */
+export function noiseTable(names: string[], rows: number): string {
+  const header = ['y', ...names];
+  const row = (index: number) =>
+    header.map((_, column) => Math.sin((index + 1) ** 2 * (column + 1.5) ** 0.5).toFixed(4));
+  return [header, ...Array.from({ length: rows }, (_, index) => row(index))].join('\n');
+}

@@ -31,7 +31,9 @@ export async function startServer(installation: Installation, home: string, asks
   });
   const exited = once(server, 'exit');
   const kill = () => server.exitCode === null && server.signalCode === null && process.kill(-server.pid, 'SIGKILL');
-  process.once('exit', kill);
+  // In a process group of its own, it would outlive an interrupted run.
+  const endings = ['exit', 'SIGINT', 'SIGTERM'];
+  for (const ending of endings) process.once(ending, kill);
 
   let output = '';
   const url = await new Promise<string>((resolve, reject) => {
@@ -48,7 +50,7 @@ export async function startServer(installation: Installation, home: string, asks
     url,
     pid: server.pid,
     async stop() {
-      process.off('exit', kill);
+      for (const ending of endings) process.off(ending, kill);
       kill();
       await exited;
     },
