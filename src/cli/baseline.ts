@@ -44,8 +44,11 @@ function parseEntries(path: string, text: string): Entry[] {
     throw refuse('it is some other file. Give --baseline a new name, and run with --update-baseline.');
   }
   if (document.version !== VERSION) throw refuse(`this robustlint reads only version ${VERSION} of the format.`);
-  if (Array.isArray(document.findings) && document.findings.every(isEntry)) return document.findings;
-  throw refuse(`each of its findings needs a file, a rule, an id and a severity. ${cure}`);
+  if (!Array.isArray(document.findings)) throw refuse(`it has no list of "findings". ${cure}`);
+  return document.findings.map((entry: unknown, index) => {
+    if (isEntry(entry)) return entry;
+    throw refuse(`finding ${index + 1} needs a file, a rule, an id and a severity (${SEVERITIES.join(', ')}). ${cure}`);
+  });
 }
 
 function keyOf(entry: Entry): string {

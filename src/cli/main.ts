@@ -16,4 +16,7 @@ async function main(): Promise<never> {
   process.exit((await flushed()) ? status : STATUS.unusable);
 }
 
+// A run that breaks off must look like neither a pass nor a finding, which Node's own statuses 0 and 1 would.
+process.exitCode = STATUS.unusable;
+process.on('uncaughtException', (error) => process.exit(statusOfFailure(error)));
 void main();

@@ -59,7 +59,7 @@ test.each([
   ['<<<<<<< HEAD', 'not JSON'],
   ['{ "name": "my-package" }', 'some other file'],
   ['{ "format": "robustlint-baseline", "version": 2 }', 'only version 1'],
-  ['{ "format": "robustlint-baseline", "version": 1, "findings": [null] }', 'needs a file'],
+  ['{ "format": "robustlint-baseline", "version": 1, "findings": [null] }', 'finding 1 needs a file'],
 ])('%s is refused and left alone', (text, why) => {
   const cars = project({ 'a.model.yaml': QUARTIC, 'base.json': text });
   expect(cars.check(...UPDATE)).toMatchObject({ status: 2, stderr: expect.stringContaining(why) });
