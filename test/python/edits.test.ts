@@ -153,6 +153,8 @@ describe('there is no edit', () => {
   const X = 'X = cars[["weight", "year"]]\nRidge().fit(X, cars.mpg)\n';
   test.each<[string, Change]>([
     ['Ridge().fit(cars.iloc[:, 2:6], cars.mpg)', drop('weight')],
+    [`${X}print(X["year"].max())`, drop('year')],
+    [`${X}X_small = X.head()\nprint(X_small.year)`, drop('year')],
     [`${X}LinearRegression().fit(X, cars.mpg)`, drop('year')],
     [`${X}from sklearn.tree import DecisionTreeRegressor\nDecisionTreeRegressor().fit(X, cars.mpg)`, drop('year')],
     [`${on('["weight", "year"]')}.predict([[3000, 1975]])`, drop('year')],

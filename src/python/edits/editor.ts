@@ -12,7 +12,7 @@ import type { Expression } from '../values/expression';
 import { addQuadratic, dropKernel, setRidge } from './estimator';
 import { removeProducts, replaceFactor } from './formula';
 import { addLabels, removeItems, setNumber, together } from './literals';
-import { touchesFit } from './shared';
+import { isReadLater, touchesFit } from './shared';
 
 export interface Editable {
   fit: Fit;
@@ -123,7 +123,7 @@ function unselect({ fit, trained, texts }: Editable, find: (columns: Expression[
     const key = locationKey(selection.origin.location);
     drops.set(key, [...(drops.get(key) ?? []), selection]);
   }
-  return together([
+  const edits = together([
     removeItems(
       selections.filter(({ byDrop }) => !byDrop).map(({ origin }) => origin),
       texts,
@@ -132,4 +132,5 @@ function unselect({ fit, trained, texts }: Editable, find: (columns: Expression[
       addLabels(group[0].origin, [...new Set(group.map(({ label }) => label))], texts),
     ),
   ]);
+  return edits && !isReadLater(selections, edits, texts) ? edits : undefined;
 }

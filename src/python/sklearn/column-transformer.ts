@@ -9,8 +9,8 @@ import type { Library } from '../values/entry';
 import { sameRows } from '../values/rows';
 import { Constant, current, known, PyObject, refuse, type Value } from '../values/value';
 import { clone, type Component, componentClass, type Recipe } from './component';
-import { asTransformer, namedAfterClasses, namedSteps, setStepParameter } from './named-steps';
-import { type Learn, Learner, type Table, type Transform } from './transformer';
+import { asTransformer, Bunch, namedAfterClasses, namedSteps, setStepParameter } from './named-steps';
+import { type Learn, Learner, type Table, type Transform, withLearned } from './transformer';
 
 const PARAMETERS =
   'transformers, *, remainder, ~sparse_threshold, ~n_jobs, ~verbose, verbose_feature_names_out, ~force_int_remainder_cols';
@@ -56,10 +56,10 @@ function selecting(key: Value, fitted: Table, context: Context): Select {
   return (table) => selectColumns(frameOf(table), key, context, byName ? 'label' : 'position');
 }
 
-/** Fits a copy of one transformer to its columns. */
+/** Fits one transformer to its columns. */
 async function learnBlock(step: Value, select: Select, fitted: Table, context: Context): Promise<Transform> {
   if ((step instanceof Constant && step.value === 'drop') || select(fitted).length === 0) return () => [];
-  const transformer = asTransformer(clone(step));
+  const transformer = asTransformer(step);
   if (!transformer) return select;
   await transformer.learn(frameOf({ ...fitted, columns: select(fitted) }), context);
   return async (table, now) => {
@@ -108,10 +108,14 @@ class ColumnTransformer extends Learner {
         fitted,
       );
       const blocks: { name: string; apply: Transform }[] = [];
-      for (const { name, step, select } of [...chosen, { name: 'remainder', step: remainder, select: left }]) {
+      const copies = [...chosen, { name: 'remainder', step: remainder, select: left }].map((block) => ({
+        ...block,
+        step: clone(block.step),
+      }));
+      for (const { name, step, select } of copies) {
         blocks.push({ name, apply: await learnBlock(step, select, fitted, context) });
       }
-      return async (table, now) => {
+      return withLearned('named_transformers_', new Bunch(copies), async (table, now) => {
         const columns: Column[] = [];
         for (const { name, apply } of blocks) {
           for (const column of await apply(table, now)) {
@@ -119,7 +123,7 @@ class ColumnTransformer extends Learner {
           }
         }
         return columns;
-      };
+      });
     };
   }
 }

@@ -117,6 +117,9 @@ export function componentClass(parameters: string, make: (recipe: Recipe) => Com
   const construct = (call: Call, fault?: Unknown) => {
     const given = call.rest.map((argument, index) => [positional.at(index) ?? `${index + 1}`, argument] as const);
     const { location } = call.context;
+    // Keywords unpacked from an unknown arrive under a name that no class has, and the unknown is the better reason.
+    const unpacked = [...call.restKeywords].find(([name]) => !/^\w+$/.test(name))?.[1].value;
+    if (unpacked instanceof Unknown) fault ??= unpacked;
     return make({ name: call.name, parameters, location, arguments: new Map([...given, ...call.restKeywords]), fault });
   };
   return {

@@ -3,14 +3,16 @@ import { quantile, summarize } from '../../spec/statistics';
 import { nameOf } from '../fit/names';
 import { checkTermCount } from '../fit/terms';
 import { filled } from '../pandas/fill';
+import { Index } from '../pandas/labels';
 import { type Cell, type Column, fixedLeaf, numbersOf, oneHot, sortedLevels, valuesOf } from '../values/column';
+import { PyList } from '../values/containers';
 import { asScalar } from '../values/convert';
 import type { Call, Library } from '../values/entry';
 import type { Expression, Level } from '../values/expression';
 import { allRows, type Rows } from '../values/rows';
 import { Constant, refuse } from '../values/value';
 import { refuseArgument } from './component';
-import { type Learn, type Table, transformerClass } from './transformer';
+import { type Learn, type Table, transformerClass, withLearned } from './transformer';
 
 // Encoders work out the cells of every row of the file, so that a model's test rows can go through them too.
 
@@ -35,6 +37,10 @@ function categories(settings: Call): (table: Table) => Cell[][] {
   return ({ columns }) => (lists.length === columns.length ? lists : refuseArgument(settings, 'categories'));
 }
 
+function levelIndex(levels: readonly Cell[]): Index {
+  return new Index(levels.map((level) => new Constant(level ?? NaN)));
+}
+
 function checkSeen(column: Column, rows: Rows, levels: readonly Cell[]): void {
   const seen = new Set(levels);
   const stray = valuesOf(column, rows).find((cell) => !seen.has(cell));
@@ -53,7 +59,7 @@ function oneHotEncoder(settings: Call): Learn {
   return (fitted) => {
     const levels = levelsIn(fitted);
     checkTermCount(levels.flat().length);
-    return ({ columns, rows }) =>
+    return withLearned('categories_', new PyList(levels.map(levelIndex)), ({ columns, rows }) =>
       columns.flatMap((column, index) => {
         const own = levels[index];
         if (strict) checkSeen(column, rows, own);
@@ -61,7 +67,8 @@ function oneHotEncoder(settings: Call): Learn {
         return oneHot({ ...column, label: nameOf(column.expression) }, allRows(rows.base), own)
           .map((indicator, level) => noted(labelOf(level), indicator, 'One-hot encoded columns cannot be attacked.'))
           .slice(drop === 'first' || (drop === 'if_binary' && own.length === 2) ? 1 : 0);
-      });
+      }),
+    );
   };
 }
 
@@ -90,10 +97,10 @@ function ordinalEncoder(settings: Call): Learn {
 
 const labelEncoder: Learn = (fitted) => {
   const levels = levelsOf(fitted.columns[0], fitted.rows);
-  return ({ columns: [column], rows }) => {
+  return withLearned('classes_', levelIndex(levels), ({ columns: [column], rows }) => {
     checkSeen(column, rows, levels);
     return [{ ...coded(column, rows, levels, () => NaN), dtype: 'int' }];
-  };
+  });
 };
 
 /** The smallest of the commonest values. */

@@ -1,4 +1,4 @@
-import { PyList, tuple } from '../values/containers';
+import { PyDict, PyList, tuple } from '../values/containers';
 import type { Argument, Context } from '../values/context';
 import { asString } from '../values/convert';
 import type { Call } from '../values/entry';
@@ -20,6 +20,17 @@ export function namedSteps(list: Argument | undefined, context: Pick<Context, 'i
     if (members.length < 2) refuse('a step lacks its name');
     return { name: asString(members[0], 'the name of a step'), step: current(members[1]), rest: members.slice(2) };
   });
+}
+
+/** A dict whose keys are attributes too. */
+export class Bunch extends PyDict {
+  constructor(steps: readonly Pick<NamedStep, 'name' | 'step'>[]) {
+    super(steps.map(({ name, step }) => [new Constant(name), step]));
+  }
+
+  override attribute(name: string): Value | undefined {
+    return this.get(name);
+  }
 }
 
 function stepList(steps: readonly NamedStep[]): PyList {

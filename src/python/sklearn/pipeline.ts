@@ -1,11 +1,11 @@
 import type { Column } from '../values/column';
-import { PyDict, PyList, Slice, tuple } from '../values/containers';
+import { PyList, Slice, tuple } from '../values/containers';
 import type { Argument, Context } from '../values/context';
 import { asScalar } from '../values/convert';
 import { causeOf, type Library, methodOf } from '../values/entry';
 import { Constant, refuse, Unknown, type Value } from '../values/value';
 import { Component, componentClass, type Recipe } from './component';
-import { asTransformer, namedAfterClasses, type NamedStep, namedSteps, setStepParameter } from './named-steps';
+import { asTransformer, Bunch, namedAfterClasses, type NamedStep, namedSteps, setStepParameter } from './named-steps';
 import { isPredictor, type Predictor, PREDICTOR_METHODS, type Training } from './predictor';
 import { Transformer } from './transformer';
 
@@ -62,8 +62,7 @@ class Pipeline extends Transformer implements Predictor {
   }
 
   override attribute(name: string, context: Context): Value | undefined {
-    if (name === 'named_steps')
-      return new PyDict(this.steps(context).map(({ name, step }) => [new Constant(name), step]));
+    if (name === 'named_steps') return new Bunch(this.steps(context));
     return methodOf<Component & Predictor>(PREDICTOR_METHODS, this, name) ?? super.attribute(name, context);
   }
 

@@ -53,7 +53,7 @@ async function fit(call: Call, self: Component & Predictor, fault?: Unknown): Pr
   return self;
 }
 
-const observing: Entry<Predictor> = {
+const observing: Entry<Component & Predictor> = {
   parameters: '~X, ~y, ~*rest, ~**options',
   async run(call, self) {
     const X = call.argument('X');

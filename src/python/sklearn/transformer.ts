@@ -20,8 +20,17 @@ export interface Table {
   source?: Frame;
 }
 
-export type Transform = (table: Table, context: Context) => Awaitable<readonly Column[]>;
+export interface Transform {
+  (table: Table, context: Context): Awaitable<readonly Column[]>;
+  /** What the script may read of the fit, such as `categories_`. */
+  learned?: ReadonlyMap<string, Value>;
+}
+
 export type Learn = (table: Table, context: Context) => Awaitable<Transform>;
+
+export function withLearned(name: string, value: Value, transform: Transform): Transform {
+  return Object.assign(transform, { learned: new Map([[name, value]]) });
+}
 
 export interface TransformerKind {
   parameters: string;
@@ -135,6 +144,12 @@ export abstract class Learner extends Transformer {
     const { apply, table } = this.fitted();
     const columns = table.columns.map((column, index) => ({ ...column, label: names?.at(index) ?? column.label }));
     return apply({ ...table, columns, source: undefined }, context);
+  }
+
+  override attribute(name: string, context: Context): Value | undefined {
+    const { state } = this;
+    const learned = !this.recipe.fault && state && 'apply' in state ? state.apply.learned?.get(name) : undefined;
+    return learned ?? super.attribute(name === 'get_feature_names' ? 'get_feature_names_out' : name, context);
   }
 
   protected accepts({ columns, labelled }: Table, fitted: Table): boolean {
