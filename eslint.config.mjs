@@ -44,7 +44,7 @@ export default defineConfig(
   { languageOptions: { globals: globals.node } },
   {
     files: ['{src,webview}/**/*.ts'],
-    ignores: ['src/linalg/assembly/'],
+    ignores: ['src/linalg/assembly/*'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -7,7 +7,7 @@ import type { Analysis, FarValue } from './analysis';
 
 const FEWEST_ROWS = 100;
 const FAR = 4;
-const NEARLY_REPEATS = 0.9;
+const NEARLY_REPEATS = 0.85;
 const CORRELATION_ROWS = 2400;
 
 /** Likely typos among the mutable columns and a numeric target. */

@@ -1,37 +1,10 @@
-import bytes from './kernels.wasm';
+import { type Address, newKernels } from './kernels';
 import { type Matrix, zeros } from './matrix';
+
+export type { Address };
 
 /** The rows that the kernels take at a time. */
 export const BLOCK = 120;
-
-/** An index into `Workspace.floats`. */
-export type Address = number;
-
-/** See assembly/kernels.ts. */
-export interface Kernels {
-  memory: { buffer: ArrayBuffer; grow(pages: number): number };
-  affine(out: Address, a: Address, shift: number, factor: number): void;
-  fill(out: Address, value: number): void;
-  multiply(out: Address, a: Address, b: Address): void;
-  addProduct(out: Address, a: Address, b: Address): void;
-  addScaled(out: Address, a: Address, factor: number): void;
-  squareRoot(out: Address, a: Address): void;
-  copyWhere(out: Address, a: Address, where: Address): void;
-  dot(a: Address, b: Address): number;
-  rowDots(out: Address, a: Address, b: Address, count: number): void;
-  addDots(out: Address, stride: number, a: Address, aCount: number, b: Address, bCount: number, lower: boolean): void;
-  combine(
-    out: Address,
-    count: number,
-    matrix: Address,
-    stride: number,
-    a: Address,
-    aCount: number,
-    lower: boolean,
-  ): void;
-  substitute(x: Address, factor: Address, reciprocals: Address, stride: number, from: number, to: number): void;
-  shortDot(a: Address, b: Address, count: number): number;
-}
 
 /** A matrix in a workspace, padded with zeros to the kernels' tiles. */
 export interface Stored {
@@ -44,28 +17,21 @@ export interface Stored {
 const FLOATS_PER_PAGE = 8192;
 const LARGEST_KEPT_SCRATCH = 8_000_000;
 
-let compiled: object | undefined;
 let shared: Workspace | undefined;
 
 const padded = (count: number): number => Math.ceil(count / 4) * 4;
 
 /** The kernels with their memory, which is handed out from the bottom up and freed all at once. */
 export class Workspace {
-  readonly kernels: Kernels;
+  readonly kernels = newKernels();
   /** Allocating may replace this view. */
-  floats: Float64Array;
-  private top = 0;
-
-  constructor() {
-    compiled ??= new WebAssembly.Module(bytes);
-    this.kernels = new WebAssembly.Instance(compiled).exports as Kernels;
-    this.floats = new Float64Array(this.kernels.memory.buffer);
-  }
+  floats = new Float64Array(this.kernels.memory.buffer);
+  private top = this.kernels.reserved();
 
   /** This thread's own, emptied. It must not be held across an await, nor across a call that takes it too. */
   static scratch(): Workspace {
     if (!shared || shared.floats.length > LARGEST_KEPT_SCRATCH) shared = new Workspace();
-    shared.top = 0;
+    shared.top = shared.kernels.reserved();
     return shared;
   }
 
@@ -84,6 +50,17 @@ export class Workspace {
 
   column(): Address {
     return this.allocate(BLOCK);
+  }
+
+  filled(value: number): Address {
+    const at = this.column();
+    this.kernels.fill(at, value);
+    return at;
+  }
+
+  /** Valid until the next allocation. */
+  view(column: Address): Float64Array {
+    return this.floats.subarray(column, column + BLOCK);
   }
 
   /** A run of columns, with room for the kernels to round the count up. */

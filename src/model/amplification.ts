@@ -1,10 +1,10 @@
 import { largestEigen } from '../linalg/eigen';
 import { fromRows, indices, type Matrix, mirrorLower, times, transposeTimes, zeros } from '../linalg/matrix';
-import { BLOCK, Workspace } from '../linalg/workspace';
+import { Workspace } from '../linalg/workspace';
 import type { ChunkJob, Compute } from '../parallel/compute';
 import { summarize } from '../spec/statistics';
 import { narrowed } from './design';
-import { Loss } from './family';
+import { Losses } from './family';
 import type { Fit } from './fitter';
 import { allocateFlows, Jacobian } from './jacobian';
 import type { Objective } from './probe';
@@ -18,7 +18,8 @@ export const SLOPE_GRAM_JOB: ChunkJob<Objective & Pass & { theta: Float64Array }
     run(pass, chunk) {
       const { design, rows } = pass;
       const [space, all] = [Workspace.scratch(), indices(design.terms.length)];
-      const [tape, responses, loss] = [new Tape(space, design), new Responses(), new Loss(pass.family)];
+      const [tape, responses] = [new Tape(space, design), new Responses(space)];
+      const losses = new Losses(space, pass.family, responses);
       const [flows, run, eta, root] = [
         allocateFlows(tape),
         space.columns(all.length),
@@ -27,24 +28,23 @@ export const SLOPE_GRAM_JOB: ChunkJob<Objective & Pass & { theta: Float64Array }
       ];
       const theta = space.store(fromRows([pass.theta], all.length));
       const parts = design.mutable.map((_, column) => {
-        const jacobian = new Jacobian(tape, flows, all, [column]);
-        return { jacobian, sums: space.matrix(jacobian.moving.length, jacobian.moving.length) };
+        const jacobian = new Jacobian(tape, flows, all, column);
+        const terms = jacobian.moving;
+        return { terms, findSlopes: jacobian.slopes(run, root), sums: space.matrix(terms.length, terms.length) };
       });
       for (const { from, count } of blocksOf(pass, chunk)) {
         tape.load(rows, from, count);
-        tape.gather(run, all);
         responses.load(rows, from, count);
-        space.combine(eta, theta, run);
-        for (let i = 0; i < BLOCK; i++) {
-          if (i < count) loss.at(space.floats[eta + i] + responses.offset[i], responses.target[i]);
-          space.floats[root + i] = Math.sqrt(responses.weight[i] * loss.curvature);
-        }
-        for (const { jacobian, sums } of parts) {
-          jacobian.slopes(run, root);
+        space.combine(eta, theta, tape.terms);
+        losses.at(eta);
+        space.kernels.multiply(root, responses.weight, losses.curvature);
+        space.kernels.squareRoot(root, root);
+        for (const { findSlopes, sums } of parts) {
+          findSlopes();
           space.addGram(sums, run);
         }
       }
-      return parts.map(({ jacobian, sums }) => ({ terms: jacobian.moving, gram: mirrorLower(space.read(sums)) }));
+      return parts.map(({ terms, sums }) => ({ terms, gram: mirrorLower(space.read(sums)) }));
     },
   };
 

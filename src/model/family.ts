@@ -1,6 +1,7 @@
+import { type Address, BLOCK, Workspace } from '../linalg/workspace';
 import type { FamilyName } from '../protocol/model';
 import type { ModelSpec } from '../spec/spec';
-import { type RowData } from './rows';
+import { blocksOf, Responses, type RowData } from './rows';
 
 export interface Family {
   name: Exclude<FamilyName, 'kernel'>;
@@ -31,65 +32,42 @@ export function meanOf(family: Family, eta: number): number {
   return family.name === 'logistic' ? 1 / (1 + Math.exp(-eta)) : Math.exp(eta);
 }
 
-/** ℓ(η, y) of a one-output family. `at` also leaves ℓ′ and ℓ″ behind, to spare an allocation for each row. */
-export class Loss {
-  slope = 0.5;
-  curvature = 0.5;
-  private readonly name: Family['name'];
-  private readonly delta: number;
+/** ℓ, ℓ′ and ℓ″ of a one-output family, on a block of rows. */
+export class Losses {
+  readonly value: Address;
+  readonly slope: Address;
+  readonly curvature: Address;
+  /** η with its offset, at the last point. */
+  readonly eta: Address;
 
-  /** Beyond huber's delta, the curvature is `damping` times the weight of reweighted least squares. */
   constructor(
-    { name, delta }: Family,
-    private readonly damping = 0,
+    private readonly space: Workspace,
+    private readonly family: Family,
+    private readonly responses: Responses,
   ) {
-    [this.name, this.delta] = [name, delta];
+    this.value = space.columns(4);
+    [this.slope, this.curvature, this.eta] = [1, 2, 3].map((k) => this.value + k * BLOCK);
   }
 
-  at(eta: number, y: number): number {
-    if (this.name === 'logistic') return this.logistic(eta, y);
-    if (this.name === 'poisson') return this.poisson(eta, y);
-    if (this.name === 'gamma') return this.gamma(eta, y);
-    const residual = eta - y;
-    const size = Math.abs(residual);
-    if (size > this.delta) return this.huberTail(residual, size);
-    this.slope = residual;
-    this.curvature = 1;
-    return 0.5 * residual * residual;
+  /** At θᵀv, to which it adds the offset. For `damping`, see huberLoss. */
+  at(linear: Address, damping = 0): void {
+    const { kernels } = this.space;
+    kernels.affine(this.eta, linear, 0, 1);
+    kernels.addScaled(this.eta, this.responses.offset, 1);
+    this.update(damping);
   }
 
-  /** δ(|r| − δ/2) */
-  private huberTail(residual: number, size: number): number {
-    this.slope = this.delta * Math.sign(residual);
-    this.curvature = (this.damping * this.delta) / size;
-    return this.delta * (size - this.delta / 2);
-  }
-
-  /** log(1 + e^η) − yη, through e^−|η|, which neither overflows nor cancels. */
-  private logistic(eta: number, y: number): number {
-    const odds = Math.exp(-Math.abs(eta));
-    const lesser = odds / (1 + odds);
-    const side = eta > 0 ? 1 : 0;
-    this.slope = side - y + (1 - 2 * side) * lesser;
-    this.curvature = lesser * (1 - lesser);
-    return Math.log1p(odds) + (side - y) * eta;
-  }
-
-  /** e^η − yη − y + y log y */
-  private poisson(eta: number, y: number): number {
-    const mean = Math.exp(eta);
-    this.slope = mean - y;
-    this.curvature = mean;
-    return mean - y + (y > 0 ? y * (Math.log(y) - eta) : 0);
-  }
-
-  /** y e^−η + η − log y − 1 */
-  private gamma(eta: number, y: number): number {
-    const excess = Math.log(y) - eta;
-    const ratio = Math.exp(excess);
-    this.slope = 1 - ratio;
-    this.curvature = ratio;
-    return ratio - 1 - excess;
+  /** At `eta` as it stands. */
+  update(damping = 0): void {
+    const { value, eta } = this;
+    const { kernels } = this.space;
+    const { name, delta } = this.family;
+    const { target } = this.responses;
+    if (name === 'logistic') kernels.logisticLoss(value, eta, target);
+    else if (name === 'poisson') kernels.poissonLoss(value, eta, target);
+    else if (name === 'gamma') kernels.gammaLoss(value, eta, target);
+    else if (name === 'huber') kernels.huberLoss(value, eta, target, delta, damping);
+    else kernels.squaredLoss(value, eta, target);
   }
 }
 
@@ -107,8 +85,15 @@ export function nullLoss(family: Family, rows: RowData): number {
     for (let i = 0; i < count; i++) shares[target[i]] += (weight ? weight[i] : 1) / totalWeight;
     return shares.reduce((entropy, share) => (share > 0 ? entropy - share * Math.log(share) : entropy), 0);
   }
-  const [loss, eta] = [new Loss(family), linkOf(family, meanTarget(rows))];
+  const space = Workspace.scratch();
+  const responses = new Responses(space);
+  const losses = new Losses(space, family, responses);
+  space.kernels.fill(losses.eta, linkOf(family, meanTarget(rows)));
   let sum = 0;
-  for (let i = 0; i < count; i++) sum += (weight ? weight[i] : 1) * loss.at(eta, target[i]);
-  return sum / totalWeight;
+  for (const block of blocksOf({ rows, chunkRows: count }, 0)) {
+    responses.load(rows, block.from, block.count);
+    losses.update();
+    sum += space.kernels.dot(losses.value, responses.weight);
+  }
+  return sum;
 }

@@ -1,127 +1,130 @@
-import { indices } from '../linalg/matrix';
+import { type Instructions, type Program, record } from '../linalg/program';
 import { type Address, BLOCK } from '../linalg/workspace';
-import { operandsOf } from '../spec/step';
-import { stepsBehind } from './step-values';
+import type { StepId } from '../spec/step';
 import type { Tape } from './tape';
-
-/** A step that moves with the mutable columns. */
-interface Node {
-  /** Its adjoint in a backward pass, and its tangent in a forward one. */
-  flow: Address;
-  /** Whether other nodes read its flow. A leaf's is never written out. */
-  inner: boolean;
-  edges: { from: Address; partial: Address }[];
-  /** Its places among the model's terms. */
-  terms: number[];
-}
 
 const LINEAR_STEPS = new Set(['input', 'affine', 'sum', 'difference']);
 
-/** Room for the flows, which the Jacobians of one tape share. */
+// What a step is to one model. A step that moves and feeds no other is a leaf, whose flow is never written out.
+const NEEDED = 1;
+const MOVES = 2;
+const FEEDS = 4;
+
+/** A column for each step: its adjoint in a backward pass, its tangent in a forward one. Jacobians share them. */
 export function allocateFlows({ space, design }: Tape): Address {
   return space.columns(design.steps.length);
 }
 
-/** J = (∂v/∂x)·D of one model on the tape's current block, as products with it. J itself is never formed. */
+/** J = (∂v/∂x)·D of one model on the tape's current block, as programs that multiply by it. It is never formed. */
 export class Jacobian {
   /** Whether J is the same for every row. */
   readonly constant: boolean;
-  /** The places of the terms that move. */
-  readonly moving: number[];
-  private readonly nodes: Node[] = [];
-  private readonly sources: { column: number; unit: number; flow: Address }[] = [];
-  private readonly ones: Address;
+  /** The step of each of the model's terms. */
+  private readonly stepOf: StepId[];
+  private readonly roles: Uint8Array;
+  /** The steps that move, in order. */
+  private readonly path: StepId[] = [];
+  private readonly sources: { id: StepId; column: number; unit: number }[] = [];
 
-  /** `terms` index the design's terms, and `columns` its mutable columns. */
+  /** `terms` index the design's terms. With `onlyColumn`, every other mutable column is held still. */
   constructor(
     private readonly tape: Tape,
-    flows: Address,
+    private readonly flows: Address,
     terms: readonly number[],
-    columns: readonly number[] = indices(tape.design.mutable.length),
+    onlyColumn?: number,
   ) {
-    const { steps, mutable, terms: stepOfTerm } = tape.design;
-    const columnOfInput = new Map(columns.map((column) => [mutable[column].input, column]));
-    const needed = stepsBehind(
-      steps,
-      terms.map((term) => stepOfTerm[term]),
-    );
-    const nodeOf = new Map<number, Node>();
-    steps.forEach((step, id) => {
-      if (!needed[id]) return;
-      const node: Node = { flow: flows + id * BLOCK, inner: step.kind === 'input', edges: [], terms: [] };
-      const column = step.kind === 'input' ? columnOfInput.get(step.input) : undefined;
-      if (column !== undefined) this.sources.push({ column, unit: mutable[column].unit, flow: node.flow });
-      operandsOf(step).forEach((operand, k) => {
-        const from = nodeOf.get(operand);
-        if (!from) return;
-        from.inner = true;
-        node.edges.push({ from: from.flow, partial: tape.partials[id][k] });
-      });
-      if (column !== undefined || node.edges.length > 0) nodeOf.set(id, node);
+    const { edges, design } = tape;
+    const roles = (this.roles = new Uint8Array(design.steps.length));
+    this.stepOf = terms.map((term) => design.terms[term]);
+    for (const id of this.stepOf) roles[id] = NEEDED;
+    for (let id = roles.length - 1; id >= 0; id--) {
+      if (roles[id]) for (const { operand } of edges[id]) roles[operand] = NEEDED | FEEDS;
+    }
+    design.steps.forEach((step, id) => {
+      if (!roles[id]) return;
+      const column = step.kind === 'input' ? design.mutable.findIndex(({ input }) => input === step.input) : -1;
+      if (column >= 0 && column === (onlyColumn ?? column)) {
+        this.sources.push({ id, column, unit: design.mutable[column].unit });
+        roles[id] |= MOVES | FEEDS;
+      }
+      for (const { operand } of edges[id]) roles[id] |= roles[operand] & MOVES;
+      if (roles[id] & MOVES) this.path.push(id);
     });
-    terms.forEach((term, place) => nodeOf.get(stepOfTerm[term])?.terms.push(place));
-    this.nodes = [...nodeOf.values()];
-    this.moving = this.nodes.flatMap((node) => node.terms);
-    this.constant = [...nodeOf.keys()].every((id) => LINEAR_STEPS.has(steps[id].kind));
-    this.ones = tape.space.column();
-    tape.space.kernels.fill(this.ones, 1);
+    this.constant = this.path.every((id) => LINEAR_STEPS.has(design.steps[id].kind));
+  }
+
+  /** The places of the terms that move. */
+  get moving(): number[] {
+    return this.stepOf.flatMap((id, place) => (this.roles[id] & MOVES ? [place] : []));
   }
 
   /** out = Jᵀθ: a column for each mutable column of the design. */
-  backward(out: Address, theta: Float64Array): void {
-    const { kernels, floats } = this.tape.space;
-    for (const node of this.nodes) if (node.inner) kernels.fill(node.flow, seedOf(node, theta));
-    for (let n = this.nodes.length - 1; n >= 0; n--) {
-      const node = this.nodes[n];
-      for (const { from, partial } of node.edges) {
-        if (node.inner) kernels.addProduct(from, node.flow, partial);
-        else kernels.addScaled(from, partial, seedOf(node, theta));
+  backward(out: Address, theta: Float64Array): Program {
+    const { tape, roles, path } = this;
+    const seeds = new Float64Array(roles.length);
+    this.stepOf.forEach((id, place) => (seeds[id] += theta[place]));
+    return record(tape.space, ({ fill, addProduct, addScaled, affine }) => {
+      for (const id of path) if (roles[id] & FEEDS) fill(this.flow(id), seeds[id]);
+      for (const id of path.toReversed()) {
+        for (const { operand, partial } of tape.edges[id]) {
+          if (!(roles[operand] & MOVES)) continue;
+          if (roles[id] & FEEDS) addProduct(this.flow(operand), this.flow(id), partial);
+          else addScaled(this.flow(operand), partial, seeds[id]);
+        }
       }
-    }
-    const width = this.tape.design.mutable.length;
-    if (this.sources.length < width) floats.fill(0, out, out + width * BLOCK);
-    for (const { column, unit, flow } of this.sources) kernels.affine(out + column * BLOCK, flow, 0, unit);
+      const unused = new Set(tape.design.mutable.keys());
+      for (const { id, column, unit } of this.sources) {
+        affine(out + column * BLOCK, this.flow(id), 0, unit);
+        unused.delete(column);
+      }
+      for (const column of unused) fill(out + column * BLOCK, 0);
+    });
   }
 
-  /** sums += Σᵢ scaleᵢ·Jᵢuᵢ over the block, for each term. */
-  addForward(sums: Float64Array, u: Address, scale: Address): void {
-    const { kernels } = this.tape.space;
-    for (const { column, unit, flow } of this.sources) {
-      kernels.multiply(flow, u + column * BLOCK, scale);
-      kernels.affine(flow, flow, 0, unit);
-    }
-    for (const node of this.nodes) {
-      if (node.inner) this.push(node);
-      if (node.terms.length === 0) continue;
-      let sum = 0;
-      if (node.inner) sum = kernels.dot(node.flow, this.ones);
-      else for (const { from, partial } of node.edges) sum += kernels.dot(from, partial);
-      for (const term of node.terms) sums[term] += sum;
-    }
+  /** `add` adds Σᵢ scaleᵢ·Jᵢuᵢ over the block to the sums, one for each term. */
+  forward(u: Address, scale: Address): { add: Program; sums: () => Float64Array } {
+    const { tape, roles } = this;
+    const [ones, sums] = [tape.space.filled(1), tape.space.allocate(roles.length)];
+    const add = record(tape.space, (instructions) => {
+      for (const { id, column, unit } of this.sources) {
+        instructions.multiply(this.flow(id), u + column * BLOCK, scale);
+        instructions.affine(this.flow(id), this.flow(id), 0, unit);
+      }
+      const isTerm = new Set(this.stepOf);
+      for (const id of this.path) {
+        if (roles[id] & FEEDS) {
+          this.push(id, instructions);
+          if (isTerm.has(id)) instructions.addDot(sums + id, this.flow(id), ones);
+        } else {
+          for (const { operand, partial } of tape.edges[id]) {
+            if (roles[operand] & MOVES) instructions.addDot(sums + id, this.flow(operand), partial);
+          }
+        }
+      }
+    });
+    return { add, sums: () => Float64Array.from(this.stepOf, (id) => tape.space.floats[sums + id]) };
   }
 
-  /** out = Ju, where every entry of uᵢ is scaleᵢ: a column for each of `moving`. With one column, that column of J. */
-  slopes(out: Address, scale: Address = this.ones): void {
-    const { kernels } = this.tape.space;
-    for (const { unit, flow } of this.sources) kernels.affine(flow, scale, 0, unit);
-    let at = out;
-    for (const node of this.nodes) {
-      this.push(node);
-      for (let k = 0; k < node.terms.length; k++, at += BLOCK) kernels.affine(at, node.flow, 0, 1);
-    }
+  /** For `onlyColumn`: out = that column of J with each row times `scale`, for each of `moving`. */
+  slopes(out: Address, scale: Address): Program {
+    return record(this.tape.space, (instructions) => {
+      for (const { id, unit } of this.sources) instructions.affine(this.flow(id), scale, 0, unit);
+      for (const id of this.path) this.push(id, instructions);
+      this.moving.forEach((place, k) => instructions.copy(out + k * BLOCK, this.flow(this.stepOf[place])));
+    });
   }
 
-  private push({ flow, edges }: Node): void {
-    const { kernels } = this.tape.space;
-    for (let k = 0; k < edges.length; k++) {
-      if (k === 0) kernels.multiply(flow, edges[k].from, edges[k].partial);
-      else kernels.addProduct(flow, edges[k].from, edges[k].partial);
+  private flow(id: StepId): Address {
+    return this.flows + id * BLOCK;
+  }
+
+  /** The chain rule: a step's tangent from its operands'. */
+  private push(id: StepId, { multiply, addProduct }: Instructions): void {
+    let write = multiply;
+    for (const { operand, partial } of this.tape.edges[id]) {
+      if (!(this.roles[operand] & MOVES)) continue;
+      write(this.flow(id), this.flow(operand), partial);
+      write = addProduct;
     }
   }
-}
-
-function seedOf({ terms }: Node, theta: Float64Array): number {
-  let seed = 0;
-  for (const term of terms) seed += theta[term];
-  return seed;
 }

@@ -1,5 +1,6 @@
 import { whiten } from '../linalg/cholesky';
 import { indices, type Matrix, select } from '../linalg/matrix';
+import { type Program, record } from '../linalg/program';
 import { type Address, BLOCK } from '../linalg/workspace';
 import type { Compute } from '../parallel/compute';
 import type { Fit } from './fitter';
@@ -39,7 +40,7 @@ export class Leverages {
   private readonly product: Address;
   private readonly sharedLeverage: Address;
   /** Call after each load of the tape. */
-  readonly load: () => void = () => undefined;
+  readonly load?: Program;
 
   constructor(
     private readonly tape: Tape,
@@ -49,34 +50,30 @@ export class Leverages {
     [this.terms, this.whitened, this.product] = indices(3).map(() => space.columns(width));
     this.sharedLeverage = space.column();
     if (!shared) return;
-    const inverse = space.store(shared.inverse);
+    const [inverse, gather] = [space.store(shared.inverse), tape.gatherer(this.terms, shared.terms)];
     this.load = () => {
-      tape.gather(this.terms, shared.terms);
+      gather();
       space.combine(this.product, inverse, this.terms);
       space.kernels.rowDots(this.sharedLeverage, this.product, this.terms, shared.terms.length);
     };
   }
 
-  /** A function that writes this model's values to `out`. */
-  writer(out: Address, terms: number[], plan: LeveragePlan): () => void {
+  /** Writes one model's values to `out`. */
+  writer(out: Address, terms: number[], plan: LeveragePlan): Program {
     const { space } = this.tape;
     const { kernels } = space;
-    const factor = space.store('whitening' in plan ? plan.whitening : plan.correction);
-    const squaredLength = (): void => {
+    const isOwn = 'whitening' in plan;
+    const factor = space.store(isOwn ? plan.whitening : plan.correction);
+    const gather = isOwn
+      ? this.tape.gatherer(this.terms, terms)
+      : record(space, ({ copy }) =>
+          plan.dropped.forEach((place, j) => copy(this.terms + j * BLOCK, this.product + place * BLOCK)),
+        );
+    return () => {
+      gather();
       space.combine(this.whitened, factor, this.terms, 'lower');
       kernels.rowDots(out, this.whitened, this.whitened, factor.rows);
-    };
-    if ('whitening' in plan) {
-      return () => {
-        this.tape.gather(this.terms, terms);
-        squaredLength();
-      };
-    }
-    const { dropped } = plan;
-    return () => {
-      for (let j = 0; j < dropped.length; j++)
-        kernels.affine(this.terms + j * BLOCK, this.product + dropped[j] * BLOCK, 0, 1);
-      squaredLength();
+      if (isOwn) return;
       kernels.affine(out, out, 0, -1);
       kernels.addScaled(out, this.sharedLeverage, 1);
     };

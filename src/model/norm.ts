@@ -86,16 +86,15 @@ export class DualNorm {
   }
 
   private euclidean(floor: number, mu: number): void {
-    const { kernels, floats } = this.space;
+    const { kernels } = this.space;
     const { gradients, norm, factor, excess } = this;
-    kernels.rowDots(norm, gradients, gradients, this.width);
-    for (let i = 0; i < BLOCK; i++) {
-      const size = Math.sqrt(floats[norm + i] + mu * mu);
-      const inverse = size <= floor ? 0 : 1 / size;
-      floats[norm + i] = size <= floor ? 0 : size;
-      floats[factor + i] = inverse;
-      floats[excess + i] = mu * mu * inverse;
-    }
+    kernels.rowDots(excess, gradients, gradients, this.width);
+    kernels.affine(excess, excess, -mu * mu, 1);
+    kernels.squareRoot(norm, excess);
+    kernels.reciprocals(factor, norm, floor);
+    // ‖g‖²/‖g‖, which is 0 below the floor
+    kernels.multiply(norm, excess, factor);
+    kernels.affine(excess, factor, 0, mu * mu);
   }
 
   private rowByRow(measure: (g: Float64Array) => number): void {

@@ -1,8 +1,9 @@
 import { addTo, fromRows, indices, type Matrix, mirrorLower, zeros } from '../linalg/matrix';
+import type { Program } from '../linalg/program';
 import { type Address, BLOCK, type Stored, Workspace } from '../linalg/workspace';
 import type { ChunkJob, Compute } from '../parallel/compute';
 import { spread } from './design';
-import { type Family, Loss } from './family';
+import { type Family, Losses } from './family';
 import { blocksOf, type Pass, passOver, Responses, type RowData } from './rows';
 import { SoftmaxLoss } from './softmax';
 import { type Design, Tape } from './tape';
@@ -37,7 +38,9 @@ interface ProbePass extends Pass {
 /** What the probes of one chunk share. */
 interface Bench {
   tape: Tape;
+  family: Family;
   responses: Responses;
+  losses: Losses;
   /** Scratch runs of columns, as wide as the design. */
   plain: Address;
   scaled: Address;
@@ -49,53 +52,48 @@ abstract class Differentiator {
   typicalSlope = 0;
   meanCurvature = 0;
   curvedRows = 0;
-  abstract add(eta: Address, count: number): void;
+  abstract add(eta: Address): void;
   abstract hessian(): Matrix;
 }
 
 class OneOutput extends Differentiator {
-  private readonly pointLoss: Loss;
   private readonly root: Address;
   private readonly gram: Stored;
+  private readonly gather?: Program;
   private readonly whitening?: Stored;
 
   constructor(
     private readonly bench: Bench,
-    family: Family,
     private readonly probe: Probe,
   ) {
     super();
     const { space } = bench.tape;
     const size = probe.hessian ? probe.terms.length : 0;
-    this.pointLoss = new Loss(family, probe.hessian?.damping);
     this.root = space.column();
     this.gram = space.matrix(size, size);
+    this.gather = probe.hessian && bench.tape.gatherer(bench.scaled, probe.terms, this.root);
     this.whitening = probe.hessian?.whitening && space.store(probe.hessian.whitening);
   }
 
-  add(eta: Address, count: number): void {
-    const { tape, responses, plain, scaled } = this.bench;
-    const { floats, kernels } = tape.space;
-    const { weight, target, offset } = responses;
-    const { pointLoss, root } = this;
-    let loss = 0;
-    let slopes = 0;
-    let curvatures = 0;
-    for (let i = 0; i < count; i++) {
-      loss += weight[i] * pointLoss.at(floats[eta + i] + offset[i], target[i]);
-      slopes += Math.abs((floats[eta + i] = weight[i] * pointLoss.slope));
-      curvatures += floats[root + i] = weight[i] * pointLoss.curvature;
-    }
-    this.loss += loss;
-    this.typicalSlope += slopes;
-    this.meanCurvature += curvatures;
-    if (count < BLOCK) floats.fill(0, eta + count, eta + BLOCK).fill(0, root + count, root + BLOCK);
-    if (!this.probe.hessian) return;
-    for (let i = 0; i < count; i++) if (floats[root + i] > 0) this.curvedRows++;
+  add(eta: Address): void {
+    const { tape, responses, losses, plain, scaled } = this.bench;
+    const { space } = tape;
+    const { root } = this;
+    const { kernels } = space;
+    losses.at(eta, this.probe.hessian?.damping);
+    this.loss += kernels.dot(losses.value, responses.weight);
+    kernels.multiply(eta, losses.slope, responses.weight);
+    kernels.signs(root, eta, 0);
+    this.typicalSlope += kernels.dot(root, eta);
+    this.meanCurvature += kernels.dot(losses.curvature, responses.weight);
+    if (!this.gather) return;
+    kernels.multiply(root, losses.curvature, responses.weight);
+    kernels.signs(losses.curvature, root, 0);
+    this.curvedRows += kernels.dot(losses.curvature, losses.curvature);
     kernels.squareRoot(root, root);
-    tape.gather(scaled, this.probe.terms, root);
-    if (this.whitening) tape.space.combine(plain, this.whitening, scaled, 'lower');
-    tape.space.addGram(this.gram, this.whitening ? plain : scaled);
+    this.gather();
+    if (this.whitening) space.combine(plain, this.whitening, scaled, 'lower');
+    space.addGram(this.gram, this.whitening ? plain : scaled);
   }
 
   hessian(): Matrix {
@@ -107,40 +105,51 @@ class ManyOutputs extends Differentiator {
   private readonly pointLoss: SoftmaxLoss;
   private readonly outputs: number;
   /** A block of H for each pair of outputs in its lower triangle, with the column of wᵢℓ″ᵢ that weighs it. */
-  private readonly pairs: { a: number; b: number; curvature: Address; sums: Stored }[];
+  private readonly pairs: { a: number; b: number; curvature: Address; gather: Program; sums: Stored }[];
+  private readonly gather: Program;
 
   constructor(
     private readonly bench: Bench,
-    { outputs }: Family,
     private readonly probe: Probe,
   ) {
     super();
-    const [{ space }, size] = [bench.tape, probe.terms.length];
+    const { tape, family, plain, scaled } = bench;
+    const [{ space }, { outputs }, size] = [tape, family, probe.terms.length];
+    this.gather = tape.gatherer(plain, probe.terms);
     this.outputs = outputs;
     this.pointLoss = new SoftmaxLoss(outputs);
     this.pairs = indices(probe.hessian ? outputs : 0).flatMap((a) =>
-      indices(a + 1).map((b) => ({ a, b, curvature: space.column(), sums: space.matrix(size, size) })),
+      indices(a + 1).map((b) => {
+        const curvature = space.column();
+        return {
+          a,
+          b,
+          curvature,
+          gather: tape.gatherer(scaled, probe.terms, curvature),
+          sums: space.matrix(size, size),
+        };
+      }),
     );
   }
 
-  add(eta: Address, count: number): void {
+  add(eta: Address): void {
     const { tape, responses, plain, scaled } = this.bench;
     const { floats } = tape.space;
     const { pointLoss, outputs, pairs } = this;
     const [point, curvature] = [new Float64Array(outputs), new Float64Array(outputs * outputs)];
     for (let i = 0; i < BLOCK; i++) {
-      const weight = responses.weight[i];
+      const weight = floats[responses.weight + i];
       for (let a = 0; a < outputs; a++) point[a] = floats[eta + a * BLOCK + i];
-      const y = responses.target[i < count ? i : 0];
+      const y = floats[responses.target + i];
       this.loss += weight * pointLoss.at(point, y);
       this.typicalSlope += weight * (1 - pointLoss.probabilities[y]);
       for (let a = 0; a < outputs; a++) floats[eta + a * BLOCK + i] = weight * pointLoss.slope[a];
       if (pairs.length > 0) pointLoss.curvature(curvature);
       for (const pair of pairs) floats[pair.curvature + i] = weight * curvature[pair.a * outputs + pair.b];
     }
-    if (pairs.length > 0) tape.gather(plain, this.probe.terms);
+    if (pairs.length > 0) this.gather();
     for (const pair of pairs) {
-      tape.gather(scaled, this.probe.terms, pair.curvature);
+      pair.gather();
       tape.space.addGram(pair.sums, scaled, plain);
     }
   }
@@ -162,21 +171,21 @@ export const PROBE_JOB: ChunkJob<ProbePass, Answer[]> = {
   name: 'probe',
   run(pass, chunk) {
     const { design, family, probes, rows } = pass;
-    const [space, width, all] = [Workspace.scratch(), design.terms.length, indices(design.terms.length)];
-    const tape = new Tape(space, design);
-    const bench = { tape, responses: new Responses(), plain: space.columns(width), scaled: space.columns(width) };
+    const [space, width] = [Workspace.scratch(), design.terms.length];
+    const [tape, responses] = [new Tape(space, design), new Responses(space)];
+    const losses = new Losses(space, family, responses);
+    const bench = { tape, family, responses, losses, plain: space.columns(width), scaled: space.columns(width) };
     const coefficients = probes.flatMap(({ terms, theta }) => spread(design, terms, theta));
     const thetas = space.store(fromRows(coefficients, width));
-    const [v, etas, gradients] = [space.columns(width), space.columns(thetas.rows), space.matrix(thetas.rows, width)];
+    const [etas, gradients] = [space.columns(thetas.rows), space.matrix(thetas.rows, width)];
     const Kind = family.name === 'multinomial' ? ManyOutputs : OneOutput;
-    const models = probes.map((probe) => new Kind(bench, family, probe));
+    const models = probes.map((probe) => new Kind(bench, probe));
     for (const { from, count } of blocksOf(pass, chunk)) {
       tape.load(rows, from, count);
-      tape.gather(v, all);
-      bench.responses.load(rows, from, count);
-      space.combine(etas, thetas, v);
-      for (let m = 0; m < models.length; m++) models[m].add(etas + m * family.outputs * BLOCK, count);
-      space.addDots(gradients, etas, v);
+      responses.load(rows, from, count);
+      space.combine(etas, thetas, tape.terms);
+      for (let m = 0; m < models.length; m++) models[m].add(etas + m * family.outputs * BLOCK);
+      space.addDots(gradients, etas, tape.terms);
     }
     return models.map((model, m) => {
       const { terms, theta } = probes[m];

@@ -1,7 +1,8 @@
 import { addTo, indices } from '../linalg/matrix';
+import { type Program, record } from '../linalg/program';
 import { type Address, BLOCK, Workspace } from '../linalg/workspace';
 import type { ChunkJob, Compute } from '../parallel/compute';
-import { Loss } from './family';
+import { Losses } from './family';
 import { allocateFlows, Jacobian } from './jacobian';
 import { DualNorm } from './norm';
 import type { Objective } from './probe';
@@ -23,41 +24,44 @@ export interface LossAndGradient {
   gradient: Float64Array;
 }
 
-/** For one direction of attack: η at the worst point, the point itself, and its weight in the gradient. */
+/** For one direction of attack: θᵀv at the worst point, the point itself, its losses, and its weight in the gradient. */
 interface End {
   sign: number;
   eta: Address;
   inputs: Address;
+  losses: Losses;
   pull: Address;
 }
 
 const FRANK_WOLFE_STEPS = 4;
 
+/** A step that adds less than this share to a row's change in η is its last. */
+const SETTLED = 1e-7;
+
 /** ℓ is convex in η, so a row's worst point is the one that raises η most or the one that lowers it most. */
 class Attacker {
-  readonly gradient: Float64Array;
   value = 0;
   private readonly space = Workspace.scratch();
+  private readonly responses = new Responses(this.space);
   private readonly tape: Tape;
-  private readonly jacobian: Jacobian;
   private readonly norms: DualNorm;
-  private readonly loss: Loss;
-  private readonly responses = new Responses();
-  private readonly terms: Address[];
-  private readonly columns: { input: Address; unit: number; clean: Address; firstMove: Address }[];
   private readonly ends: End[];
-  private readonly scratch: { eta: Address; better: Address; firstExcess: Address };
-  private constantNorm?: number;
-  private constantPull = 0;
+  private readonly columns: { input: Address; unit: number; clean: Address; firstMove: Address }[];
+  private readonly scratch: Record<'eta' | 'cleanEta' | 'pull' | 'better' | 'firstExcess', Address>;
+  private readonly sums: Address;
+  private readonly backward: Program;
+  private readonly predict: Program;
+  private readonly addGradient: Program;
+  /** Set where J is constant. */
+  private readonly straight?: ReturnType<Jacobian['forward']> & { norm: number; pull: number };
 
   constructor(private readonly task: RobustLoss) {
-    const [{ space }, { design }] = [this, task];
+    const [{ space, responses }, { design, theta, family }] = [this, task];
     const tape = (this.tape = new Tape(space, design));
-    this.jacobian = new Jacobian(tape, allocateFlows(tape), indices(design.terms.length));
+    const jacobian = new Jacobian(tape, allocateFlows(tape), indices(theta.length));
+    const [eta, cleanEta, pull, better, firstExcess] = indices(5).map(() => space.column());
+    this.scratch = { eta, cleanEta, pull, better, firstExcess };
     this.norms = new DualNorm(space, design.mutable.length, task.q);
-    this.loss = new Loss(task.family);
-    this.gradient = new Float64Array(design.terms.length);
-    this.terms = design.terms.map((step) => tape.values[step]);
     this.columns = design.mutable.map(({ input, unit }) => {
       // A column whose terms are all aliased is not on the tape.
       return {
@@ -67,76 +71,85 @@ class Attacker {
         firstMove: space.column(),
       };
     });
-    this.ends = [1, -1].map((sign) => ({
-      sign,
-      eta: space.column(),
-      inputs: space.columns(this.columns.length),
-      pull: space.column(),
-    }));
-    this.scratch = { eta: space.column(), better: space.column(), firstExcess: space.column() };
+    this.ends = [1, -1].map((sign) => {
+      const [inputs, losses] = [space.columns(design.mutable.length), new Losses(space, family, responses)];
+      return { sign, eta: space.column(), inputs, losses, pull: space.column() };
+    });
+    this.sums = space.allocate(theta.length);
+    this.backward = jacobian.backward(this.norms.gradients, theta);
+    this.predict = record(space, ({ fill, addScaled }) => {
+      fill(eta, 0);
+      theta.forEach((value, j) => addScaled(eta, tape.terms + j * BLOCK, value));
+    });
+    this.addGradient = record(space, ({ addDot }) =>
+      theta.forEach((_, j) => addDot(this.sums + j, tape.terms + j * BLOCK, pull)),
+    );
+    if (jacobian.constant) this.straight = { ...jacobian.forward(this.norms.gradients, pull), norm: NaN, pull: 0 };
   }
 
   add(from: number, count: number): void {
     this.tape.load(this.task.rows, from, count);
     this.responses.load(this.task.rows, from, count);
-    if (this.jacobian.constant) this.addStraight(count);
-    else this.addCurved(count);
+    this.predict();
+    if (this.straight) this.addStraight(this.straight);
+    else this.addCurved();
   }
 
-  finish(): void {
-    if (!this.jacobian.constant) return;
-    const { norms, scratch } = this;
-    this.space.kernels.affine(scratch.eta, norms.factor, 0, (this.task.reach * this.constantPull) / BLOCK);
-    this.jacobian.addForward(this.gradient, norms.gradients, scratch.eta);
+  gradient(): Float64Array {
+    const { straight, space, sums } = this;
+    const throughTerms = space.floats.slice(sums, sums + this.task.theta.length);
+    if (!straight) return throughTerms;
+    space.kernels.affine(this.scratch.pull, this.norms.factor, 0, (this.task.reach * straight.pull) / BLOCK);
+    straight.add();
+    return addTo(throughTerms, straight.sums());
   }
 
   /** Without a basis, the ends are exactly η ± ερ‖g‖. */
-  private addStraight(count: number): void {
+  private addStraight(straight: { norm: number; pull: number }): void {
     const { kernels, floats } = this.space;
     const [up, down] = this.ends;
-    if (this.constantNorm === undefined) {
+    if (Number.isNaN(straight.norm)) {
       this.findDirections();
-      this.constantNorm = floats[this.norms.norm];
+      straight.norm = floats[this.norms.norm];
     }
-    this.predict(up.eta);
-    kernels.affine(down.eta, up.eta, this.task.reach * this.constantNorm, 1);
-    kernels.affine(up.eta, up.eta, -this.task.reach * this.constantNorm, 1);
-    this.constantPull += this.weighEnds(count);
-    kernels.addScaled(up.pull, down.pull, 1);
-    this.addGradient(up.pull);
+    for (const { eta, sign } of this.ends)
+      kernels.affine(eta, this.scratch.eta, -sign * this.task.reach * straight.norm, 1);
+    straight.pull += this.weighEnds();
+    kernels.affine(this.scratch.pull, up.pull, 0, 1);
+    kernels.addScaled(this.scratch.pull, down.pull, 1);
+    this.addGradient();
   }
 
-  private addCurved(count: number): void {
-    const { kernels, floats } = this.space;
-    const { columns, norms } = this;
-    const { better, firstExcess } = this.scratch;
+  private addCurved(): void {
+    const { kernels } = this.space;
+    const { columns, norms, scratch } = this;
     this.findDirections();
-    kernels.affine(firstExcess, norms.excess, 0, 1);
+    kernels.affine(scratch.cleanEta, scratch.eta, 0, 1);
+    kernels.affine(scratch.firstExcess, norms.excess, 0, 1);
     columns.forEach(({ input, clean, firstMove }, j) => {
       kernels.affine(clean, input, 0, 1);
       kernels.multiply(firstMove, norms.gradients + j * BLOCK, norms.factor);
     });
     for (const end of this.ends) {
-      this.predict(end.eta);
+      kernels.affine(end.eta, scratch.cleanEta, 0, 1);
       columns.forEach(({ clean }, j) => kernels.affine(end.inputs + j * BLOCK, clean, 0, 1));
+      kernels.fill(scratch.better, 1);
+      for (let step = 0; step < FRANK_WOLFE_STEPS; step++) if (!this.climb(end, step)) break;
     }
-    for (const end of this.ends) {
-      floats.fill(1, better, better + count).fill(0, better + count, better + BLOCK);
-      for (let step = 0; step < FRANK_WOLFE_STEPS; step++) if (!this.climb(end, step, count)) break;
-    }
-    this.weighEnds(count);
+    this.weighEnds();
     for (const end of this.ends) {
       columns.forEach(({ input }, j) => kernels.affine(input, end.inputs + j * BLOCK, 0, 1));
       this.tape.evaluate();
-      this.addGradient(end.pull);
+      kernels.affine(scratch.pull, end.pull, 0, 1);
+      this.addGradient();
     }
   }
 
   /** One full Frank–Wolfe step from the clean row, kept by the rows that it improves. Says whether more may help. */
-  private climb(end: End, step: number, count: number): boolean {
+  private climb(end: End, step: number): boolean {
     const { kernels, floats } = this.space;
     const { norms, columns } = this;
-    const { eta, better, firstExcess } = this.scratch;
+    const { eta, cleanEta, better, firstExcess } = this.scratch;
     const reach = end.sign * this.task.reach;
     if (step > 0) this.findDirections();
     columns.forEach(({ input, unit, clean, firstMove }, j) => {
@@ -145,56 +158,46 @@ class Attacker {
       kernels.addScaled(input, clean, 1);
     });
     this.tape.evaluate();
-    this.predict(eta);
+    this.predict();
     // The rounded norm is the maximum of gᵀu plus this excess, so counting it keeps the gradient exact.
     kernels.addScaled(eta, step > 0 ? norms.excess : firstExcess, reach);
-    let improved = 0;
-    for (let i = 0; i < count; i++) {
-      const isBetter = floats[better + i] === 1 && end.sign * (floats[eta + i] - floats[end.eta + i]) > 0;
-      improved += floats[better + i] = Number(isBetter);
+    let isMoving = false;
+    for (let i = 0; i < BLOCK; i++) {
+      const gain = floats[better + i] * end.sign * (floats[eta + i] - floats[end.eta + i]);
+      floats[better + i] = Number(gain > 0);
+      if (gain > SETTLED * Math.abs(floats[eta + i] - floats[cleanEta + i])) isMoving = true;
     }
     kernels.copyWhere(end.eta, eta, better);
     columns.forEach(({ input }, j) => kernels.copyWhere(end.inputs + j * BLOCK, input, better));
-    return improved > 0;
+    return isMoving;
   }
 
   /** Adds ½(a + b + √((a − b)² + μ²)) of the two ends' losses, sets their pulls, and returns Σ (up's − down's). */
-  private weighEnds(count: number): number {
+  private weighEnds(): number {
     const { floats } = this.space;
-    const { weight, target, offset } = this.responses;
-    const { loss } = this;
+    const { weight } = this.responses;
     const [up, down] = this.ends;
     const softness = this.task.softness.loss ** 2;
+    for (const { losses, eta } of this.ends) losses.at(eta);
     let value = 0;
     let difference = 0;
-    for (let i = 0; i < count; i++) {
-      const a = loss.at(floats[up.eta + i] + offset[i], target[i]);
-      const slopeUp = loss.slope;
-      const b = loss.at(floats[down.eta + i] + offset[i], target[i]);
+    for (let i = 0; i < BLOCK; i++) {
+      const a = floats[up.losses.value + i];
+      const b = floats[down.losses.value + i];
+      const half = floats[weight + i] / 2;
       const gap = Math.sqrt((a - b) * (a - b) + softness);
       const lean = gap === 0 ? 0 : (a - b) / gap;
-      value += weight[i] * (a + b + gap);
-      difference += floats[up.pull + i] = 0.5 * weight[i] * (1 + lean) * slopeUp;
-      difference -= floats[down.pull + i] = 0.5 * weight[i] * (1 - lean) * loss.slope;
+      value += half * (a + b + gap);
+      difference += floats[up.pull + i] = half * (1 + lean) * floats[up.losses.slope + i];
+      difference -= floats[down.pull + i] = half * (1 - lean) * floats[down.losses.slope + i];
     }
-    if (count < BLOCK) for (const { pull } of this.ends) floats.fill(0, pull + count, pull + BLOCK);
-    this.value += value / 2;
+    this.value += value;
     return difference;
   }
 
   private findDirections(): void {
-    this.jacobian.backward(this.norms.gradients, this.task.theta);
+    this.backward();
     this.norms.smooth(this.task.softness.norm);
-  }
-
-  private predict(out: Address): void {
-    const [{ kernels }, { theta }] = [this.space, this.task];
-    kernels.fill(out, 0);
-    for (let j = 0; j < theta.length; j++) kernels.addScaled(out, this.terms[j], theta[j]);
-  }
-
-  private addGradient(pull: Address): void {
-    for (let j = 0; j < this.terms.length; j++) this.gradient[j] += this.space.kernels.dot(this.terms[j], pull);
   }
 }
 
@@ -203,8 +206,7 @@ export const ROBUST_LOSS_JOB: ChunkJob<RobustLoss & Pass, LossAndGradient> = {
   run(pass, chunk) {
     const attacker = new Attacker(pass);
     for (const { from, count } of blocksOf(pass, chunk)) attacker.add(from, count);
-    attacker.finish();
-    return { value: attacker.value, gradient: attacker.gradient };
+    return { value: attacker.value, gradient: attacker.gradient() };
   },
 };
 

@@ -98,14 +98,21 @@ export function loadColumn(
 
 /** The weights, targets and offsets of the current block. The rows that fill a short block have weight 0. */
 export class Responses {
-  readonly weight = new Float64Array(BLOCK);
-  readonly target = new Float64Array(BLOCK);
-  readonly offset = new Float64Array(BLOCK);
+  readonly weight: Address;
+  readonly target: Address;
+  readonly offset: Address;
+
+  constructor(private readonly space: Workspace) {
+    [this.weight, this.target, this.offset] = [space.column(), space.column(), space.column()];
+  }
 
   load({ weight, target, offset, totalWeight }: RowData, from: number, count: number): void {
-    this.weight.fill(1 / totalWeight, 0, count).fill(0, count);
-    if (weight) for (let i = 0; i < count; i++) this.weight[i] *= weight[from + i];
-    this.target.set(target.subarray(from, from + count));
-    if (offset) this.offset.set(offset.subarray(from, from + count));
+    const { space } = this;
+    if (weight) loadColumn(space, this.weight, weight, from, count);
+    else space.kernels.fill(this.weight, 1);
+    space.kernels.affine(this.weight, this.weight, 0, 1 / totalWeight);
+    if (count < BLOCK) space.view(this.weight).fill(0, count);
+    loadColumn(space, this.target, target, from, count);
+    if (offset) loadColumn(space, this.offset, offset, from, count);
   }
 }

@@ -2,6 +2,7 @@ import { addTo, fromRows, indices } from '../linalg/matrix';
 import { BLOCK, Workspace } from '../linalg/workspace';
 import type { ChunkJob, Compute } from '../parallel/compute';
 import { spread } from './design';
+import { Losses } from './family';
 import { allocateFlows } from './jacobian';
 import { Leverages, type SharedInverse } from './leverage';
 import { DualNorm } from './norm';
@@ -9,7 +10,7 @@ import type { Objective } from './probe';
 import { blocksOf, type Pass, passOver, Responses } from './rows';
 import { OneOutputScorer, type Scorer, type Stage, type Subject, type WorstMove } from './scorer';
 import { SoftmaxScorer } from './softmax-scorer';
-import { addTotals, type Totals } from './tally';
+import { addTotals, type Totals, UNSCORED } from './tally';
 import { Tape } from './tape';
 
 export interface Scoring extends Objective {
@@ -33,20 +34,23 @@ export const SCORE_JOB: ChunkJob<Scoring & Pass, Score[]> = {
   name: 'score',
   run(pass, chunk) {
     const { design, family, subjects, rows } = pass;
-    const [space, width, all] = [Workspace.scratch(), design.terms.length, indices(design.terms.length)];
-    const tape = new Tape(space, design);
-    const [held, size, share] = indices(3).map(() => new Float64Array(BLOCK));
+    const [space, width] = [Workspace.scratch(), design.terms.length];
+    const [tape, responses] = [new Tape(space, design), new Responses(space)];
+    const [size, share, sign, pull, leverage] = indices(5).map(() => space.column());
     const stage: Stage = {
-      ...{ tape, family, held, size, share },
+      tape,
+      family,
+      responses,
       flows: allocateFlows(tape),
-      responses: new Responses(),
+      losses: new Losses(space, family, responses),
       norms: new DualNorm(space, design.mutable.length, pass.q),
       leverages: new Leverages(tape, pass.shared),
+      columns: { size, share, sign, pull, leverage, unscored: space.filled(UNSCORED) },
     };
     const coefficients = subjects.flatMap(({ terms, theta }) => spread(design, terms, theta));
     const aifs = subjects.flatMap(({ terms, aif }) => (aif ? spread(design, terms, aif) : []));
     const linear = space.store(fromRows([...coefficients, ...aifs], width));
-    const [v, etas] = [space.columns(width), space.columns(linear.rows)];
+    const etas = space.columns(linear.rows);
     const throughTerms = space.matrix(aifs.length > 0 ? 0 : coefficients.length, width);
     const Kind = family.name === 'multinomial' ? SoftmaxScorer : OneOutputScorer;
     const scorers: Scorer[] = subjects.map((subject) => new Kind(stage, subject));
@@ -54,16 +58,15 @@ export const SCORE_JOB: ChunkJob<Scoring & Pass, Score[]> = {
 
     for (const { from, count } of blocksOf(pass, chunk)) {
       tape.load(rows, from, count);
-      tape.gather(v, all);
-      stage.responses.load(rows, from, count);
-      stage.leverages.load();
-      space.combine(etas, linear, v);
+      responses.load(rows, from, count);
+      stage.leverages.load?.();
+      space.combine(etas, linear, tape.terms);
       for (let m = 0; m < scorers.length; m++) {
         const eta = etas + m * family.outputs * BLOCK;
         scorers[m].add(from, count, eta, eta + coefficients.length * BLOCK);
         if (pass.listMoves && m === 0) moves.push(...indices(count).map((row) => scorers[0].worstMove(row)));
       }
-      space.addDots(throughTerms, etas, v);
+      space.addDots(throughTerms, etas, tape.terms);
     }
 
     return scorers.map((scorer, m) => {

@@ -1,11 +1,12 @@
 import type { Matrix } from '../linalg/matrix';
+import type { Program } from '../linalg/program';
 import { type Address, BLOCK } from '../linalg/workspace';
-import { type Family, hasIdentityLink, Loss, meanOf } from './family';
+import { type Family, hasIdentityLink, type Losses, meanOf } from './family';
 import { Jacobian } from './jacobian';
 import type { LeveragePlan, Leverages } from './leverage';
 import { type DualNorm, TINY } from './norm';
 import type { Responses } from './rows';
-import { LEVERAGE_LIMIT, Tally, type TallySetup, UNSCORED } from './tally';
+import { LEVERAGE_LIMIT, Tally, type TallySetup } from './tally';
 import type { Tape } from './tape';
 
 /** A fitted model, and what to find out about it on some rows. */
@@ -29,9 +30,8 @@ export interface Stage {
   responses: Responses;
   norms: DualNorm;
   leverages: Leverages;
-  held: Float64Array;
-  size: Float64Array;
-  share: Float64Array;
+  losses: Losses;
+  columns: Record<'size' | 'share' | 'sign' | 'pull' | 'leverage' | 'unscored', Address>;
 }
 
 /** A row's fitted mean, and the u with ‖u‖ₚ = 1 that raises its loss most. */
@@ -54,108 +54,110 @@ export interface Scorer {
 /** Φ = ρ Σ wᵢ (|ℓ′ᵢ|·Jᵢuᵢ + sign(ℓ′ᵢ)·ℓ″ᵢ·‖gᵢ‖·vᵢ) with gᵢ = Jᵢᵀθ, and leave-one-out η̃ = η + hℓ′/(1 − hℓ″). */
 export class OneOutputScorer implements Scorer {
   readonly tally: Tally;
-  private readonly loss: Loss;
-  private readonly jacobian: Jacobian;
-  private readonly throughJacobian: Float64Array;
-  private readonly writeLeverage?: () => void;
-  private readonly leverage: Address;
-  private readonly pull: Address;
-  private readonly predictor = new Float64Array(BLOCK);
-  private readonly slope = new Float64Array(BLOCK);
+  private readonly isConstant: boolean;
+  private readonly backward: Program;
+  private readonly forward: ReturnType<Jacobian['forward']>;
+  private readonly writeLeverage?: Program;
   /** Where J is constant so are g and u, and the rows need only be weighed. */
-  private constantNorm?: number;
+  private constantNorm = NaN;
   private constantPull = 0;
 
   constructor(
     private readonly stage: Stage,
     private readonly subject: Subject,
   ) {
-    const { tape, flows, family, leverages } = stage;
+    const { tape, flows, leverages, norms, columns } = stage;
+    const jacobian = new Jacobian(tape, flows, subject.terms);
     this.tally = new Tally(subject.tally);
-    this.loss = new Loss(family);
-    this.jacobian = new Jacobian(tape, flows, subject.terms);
-    this.throughJacobian = new Float64Array(subject.terms.length);
-    [this.leverage, this.pull] = [tape.space.column(), tape.space.column()];
-    this.writeLeverage = subject.leverage && leverages.writer(this.leverage, subject.terms, subject.leverage);
+    this.isConstant = jacobian.constant;
+    this.backward = jacobian.backward(norms.gradients, subject.theta);
+    this.forward = jacobian.forward(norms.gradients, columns.pull);
+    this.writeLeverage = subject.leverage && leverages.writer(columns.leverage, subject.terms, subject.leverage);
   }
 
   add(from: number, count: number, eta: Address, move: Address): void {
-    const { tape, responses, norms, held, size, share } = this.stage;
-    const { kernels, floats } = tape.space;
-    if (this.constantNorm === undefined) this.findGradients();
+    const { tape, responses, norms, losses, columns } = this.stage;
+    const { kernels } = tape.space;
+    const { sign, pull, size, share } = columns;
+    if (Number.isNaN(this.constantNorm)) this.findGradients();
     else kernels.fill(norms.norm, this.constantNorm);
-    this.writeLeverage?.();
-    this.scoreRows(count, eta);
-    if (this.subject.aif) this.addShift(count, move);
-    this.tally.add(from, count, responses.weight, held, size, share);
-
-    const { pull, slope } = this;
-    let pulls = 0;
-    for (let i = 0; i < BLOCK; i++) {
-      floats[eta + i] *= share[i];
-      pulls += floats[pull + i] = share[i] * Math.abs(slope[i]);
+    losses.at(eta);
+    kernels.signs(sign, losses.slope, TINY * this.subject.typicalSlope);
+    kernels.multiply(pull, sign, losses.slope);
+    kernels.multiply(size, pull, norms.norm);
+    kernels.multiply(eta, sign, losses.curvature);
+    kernels.multiply(eta, eta, norms.norm);
+    if (this.subject.aif) {
+      kernels.multiply(move, move, move);
+      kernels.multiply(move, move, losses.curvature);
+      this.tally.totals.shift += kernels.dot(move, responses.weight);
     }
-    if (this.jacobian.constant) this.constantPull += pulls;
-    else if (!this.subject.aif) this.addForward();
+    if (this.writeLeverage) this.leaveOneOut(this.writeLeverage);
+    tallyBlock(this.stage, this.tally, from, count, losses.value);
+
+    kernels.multiply(eta, eta, share);
+    if (this.isConstant) this.constantPull += kernels.dot(pull, share);
+    else if (!this.subject.aif) {
+      kernels.multiply(pull, pull, share);
+      kernels.multiply(pull, pull, norms.factor);
+      this.forward.add();
+    }
   }
 
   finish(): Float64Array {
-    if (this.jacobian.constant) {
+    const { tape, norms, columns } = this.stage;
+    if (this.isConstant) {
       this.findGradients();
-      this.stage.tape.space.kernels.fill(this.pull, this.constantPull / BLOCK);
-      this.addForward();
+      tape.space.kernels.affine(columns.pull, norms.factor, 0, this.constantPull / BLOCK);
+      this.forward.add();
     }
-    return this.throughJacobian;
+    return this.forward.sums();
   }
 
   worstMove(row: number): WorstMove {
-    const { tape, norms, family, responses } = this.stage;
+    const { tape, norms, family, responses, losses, columns } = this.stage;
     const { floats } = tape.space;
-    const scale = Math.sign(this.slope[row]) * floats[norms.factor + row];
-    const mean = meanOf(family, this.predictor[row]);
+    const scale = floats[columns.sign + row] * floats[norms.factor + row];
+    const mean = meanOf(family, floats[losses.eta + row]);
     return {
-      prediction: family.name === 'logistic' && responses.target[row] === 0 ? 1 - mean : mean,
+      prediction: family.name === 'logistic' && floats[responses.target + row] === 0 ? 1 - mean : mean,
       direction: tape.design.mutable.map((_, j) => scale * floats[norms.gradients + j * BLOCK + row]),
     };
   }
 
   private findGradients(): void {
     const { tape, norms, family } = this.stage;
-    this.jacobian.backward(norms.gradients, this.subject.theta);
+    this.backward();
     norms.exact(TINY * (hasIdentityLink(family) ? this.subject.typicalSlope : 1));
-    if (this.jacobian.constant) this.constantNorm = tape.space.floats[norms.norm];
+    if (this.isConstant) this.constantNorm = tape.space.floats[norms.norm];
   }
 
-  private scoreRows(count: number, eta: Address): void {
-    const { tape, responses, norms, held, size } = this.stage;
-    const { floats } = tape.space;
-    const { weight, target, offset } = responses;
-    const { loss, leverage, predictor, slope } = this;
-    const [floor, norm] = [TINY * this.subject.typicalSlope, norms.norm];
-    for (let i = 0; i < count; i++) {
-      const at = (predictor[i] = floats[eta + i] + offset[i]);
-      held[i] = loss.at(at, target[i]);
-      slope[i] = Math.abs(loss.slope) > floor ? loss.slope : 0;
-      size[i] = Math.abs(slope[i]) * floats[norm + i];
-      // sign(ℓ′) as a quotient, since a branch on it would be mispredicted half the time.
-      floats[eta + i] = slope[i] === 0 ? 0 : (loss.curvature * size[i]) / slope[i];
-      const h = weight[i] * floats[leverage + i];
-      if (h * loss.curvature >= LEVERAGE_LIMIT) held[i] = UNSCORED;
-      else if (h !== 0) held[i] = loss.at(at + (h * loss.slope) / (1 - h * loss.curvature), target[i]);
-    }
+  /** Moves the losses to each row's held-out prediction. */
+  private leaveOneOut(writeLeverage: Program): void {
+    const { tape, responses, losses, columns } = this.stage;
+    const { kernels } = tape.space;
+    writeLeverage();
+    kernels.multiply(columns.leverage, columns.leverage, responses.weight);
+    kernels.leaveOneOut(losses.eta, columns.leverage, losses.value, LEVERAGE_LIMIT);
+    losses.update();
+    kernels.copyWhere(losses.value, columns.unscored, columns.leverage);
   }
+}
 
-  private addShift(count: number, move: Address): void {
-    const { tape, responses } = this.stage;
-    for (let i = 0; i < count; i++) {
-      this.loss.at(this.predictor[i], responses.target[i]);
-      this.tally.totals.shift += responses.weight[i] * this.loss.curvature * tape.space.floats[move + i] ** 2;
-    }
-  }
-
-  private addForward(): void {
-    const { tape, norms } = this.stage;
-    tape.space.kernels.multiply(this.pull, this.pull, norms.factor);
-    this.jacobian.addForward(this.throughJacobian, norms.gradients, this.pull);
-  }
+/** Tallies the stage's sizes with these held-out losses, and leaves each row's share behind. */
+export function tallyBlock(
+  { tape: { space }, responses, columns }: Stage,
+  tally: Tally,
+  from: number,
+  count: number,
+  held: Address,
+): void {
+  tally.add(
+    from,
+    count,
+    space.view(responses.weight),
+    space.view(held),
+    space.view(columns.size),
+    space.view(columns.share),
+  );
 }

@@ -1,9 +1,10 @@
 import { dot, indices, select } from '../linalg/matrix';
+import type { Program } from '../linalg/program';
 import { solveSmall, smallProduct } from '../linalg/small';
 import { type Address, BLOCK, type Stored } from '../linalg/workspace';
 import { Jacobian } from './jacobian';
 import { TINY } from './norm';
-import type { Scorer, Stage, Subject, WorstMove } from './scorer';
+import { type Scorer, type Stage, type Subject, tallyBlock, type WorstMove } from './scorer';
 import { SoftmaxLoss } from './softmax';
 import { LEVERAGE_LIMIT, Tally, UNSCORED } from './tally';
 
@@ -12,13 +13,18 @@ export class SoftmaxScorer implements Scorer {
   readonly tally: Tally;
   private readonly outputs: number;
   private readonly loss: SoftmaxLoss;
-  private readonly jacobian: Jacobian;
-  private readonly throughJacobian: Float64Array;
+  private readonly gather: Program;
   /** For each output: gₖ, ℓ′ₖ and gₖᵀu. */
-  private readonly columns: { gradients: Address; slope: Address; along: Address }[];
+  private readonly columns: {
+    gradients: Address;
+    slope: Address;
+    along: Address;
+    backward: Program;
+    forward: ReturnType<Jacobian['forward']>;
+  }[];
   /** For each pair of outputs in the lower triangle: that block of H⁻¹, and vᵀ(block)v. */
   private readonly pairs: { a: number; b: number; block: Stored; form: Address }[];
-  private readonly scratch: { terms: Address; product: Address; pull: Address };
+  private readonly scratch: { terms: Address; product: Address; held: Address };
   private readonly curvatures: Float64Array[];
   private readonly predictions = new Float64Array(BLOCK);
 
@@ -32,56 +38,58 @@ export class SoftmaxScorer implements Scorer {
     this.tally = new Tally(subject.tally);
     this.outputs = outputs;
     this.loss = new SoftmaxLoss(outputs);
-    this.jacobian = new Jacobian(stage.tape, stage.flows, terms);
-    this.throughJacobian = new Float64Array(subject.theta.length);
-    this.columns = indices(outputs).map(() => ({
-      gradients: space.columns(design.mutable.length),
-      slope: space.column(),
-      along: space.column(),
-    }));
+    const jacobian = new Jacobian(stage.tape, stage.flows, terms);
+    this.columns = indices(outputs).map((k) => {
+      const gradients = space.columns(design.mutable.length);
+      const backward = jacobian.backward(gradients, subject.theta.subarray(k * terms.length, (k + 1) * terms.length));
+      const forward = jacobian.forward(stage.norms.gradients, stage.columns.pull);
+      return { gradients, slope: space.column(), along: space.column(), backward, forward };
+    });
     this.pairs = indices(outputs).flatMap((a) =>
       indices(a + 1).flatMap((b) =>
         inverse ? [{ a, b, block: space.store(select(inverse, placesOf(a), placesOf(b))), form: space.column() }] : [],
       ),
     );
-    this.scratch = { terms: space.columns(terms.length), product: space.columns(terms.length), pull: space.column() };
+    this.scratch = { terms: space.columns(terms.length), product: space.columns(terms.length), held: space.column() };
+    this.gather = stage.tape.gatherer(this.scratch.terms, terms);
     this.curvatures = indices(BLOCK).map(() => new Float64Array(outputs * outputs));
   }
 
   add(from: number, count: number, eta: Address, move: Address): void {
-    const { tape, responses, norms, held, size, share } = this.stage;
+    const { tape, norms } = this.stage;
     const { kernels, floats } = tape.space;
+    const { size, share, pull } = this.stage.columns;
     const { outputs, columns, scratch } = this;
     const width = tape.design.mutable.length;
     this.findLeverages();
-    for (let i = 0; i < count; i++) held[i] = this.scoreRow(i, eta, move);
+    for (let i = 0; i < count; i++) floats[scratch.held + i] = this.scoreRow(i, eta, move);
 
     floats.fill(0, norms.gradients, norms.gradients + width * BLOCK);
-    columns.forEach(({ gradients, slope }, k) => {
-      this.jacobian.backward(gradients, this.part(this.subject.theta, k));
+    for (const { gradients, slope, backward } of columns) {
+      backward();
       for (let j = 0; j < width; j++) kernels.addProduct(norms.gradients + j * BLOCK, gradients + j * BLOCK, slope);
-    });
+    }
     norms.exact(TINY * TINY * this.subject.typicalSlope);
-    size.set(floats.subarray(norms.norm, norms.norm + BLOCK));
-    this.tally.add(from, count, responses.weight, held, size, share);
+    kernels.affine(size, norms.norm, 0, 1);
+    tallyBlock(this.stage, this.tally, from, count, scratch.held);
 
-    for (let i = 0; i < BLOCK; i++) share[i] *= floats[norms.factor + i];
-    columns.forEach(({ gradients, slope, along }, k) => {
+    kernels.multiply(share, share, norms.factor);
+    for (const { gradients, slope, along, forward } of columns) {
       kernels.rowDots(along, gradients, norms.gradients, width);
-      for (let i = 0; i < BLOCK; i++) floats[scratch.pull + i] = share[i] * floats[slope + i];
-      this.jacobian.addForward(this.part(this.throughJacobian, k), norms.gradients, scratch.pull);
-    });
+      kernels.multiply(pull, share, slope);
+      forward.add();
+    }
     for (let i = 0; i < BLOCK; i++) {
       for (let k = 0; k < outputs; k++) {
         let sum = 0;
         for (let l = 0; l < outputs; l++) sum += this.curvatures[i][k * outputs + l] * floats[columns[l].along + i];
-        floats[eta + k * BLOCK + i] = share[i] * sum;
+        floats[eta + k * BLOCK + i] = floats[share + i] * sum;
       }
     }
   }
 
   finish(): Float64Array {
-    return this.throughJacobian;
+    return Float64Array.from(this.columns.flatMap(({ forward }) => [...forward.sums()]));
   }
 
   worstMove(row: number): WorstMove {
@@ -91,14 +99,9 @@ export class SoftmaxScorer implements Scorer {
     return { prediction: this.predictions[row], direction: tape.design.mutable.map((_, j) => entry(j)) };
   }
 
-  private part(whole: Float64Array, output: number): Float64Array {
-    const { length } = this.subject.terms;
-    return whole.subarray(output * length, (output + 1) * length);
-  }
-
   private findLeverages(): void {
     const [{ tape }, { terms, product }] = [this.stage, this.scratch];
-    tape.gather(terms, this.subject.terms);
+    this.gather();
     for (const { block, form } of this.pairs) {
       tape.space.combine(product, block, terms);
       tape.space.kernels.rowDots(form, product, terms, block.rows);
@@ -109,7 +112,11 @@ export class SoftmaxScorer implements Scorer {
   private scoreRow(i: number, eta: Address, move: Address): number {
     const { outputs, loss } = this;
     const { floats } = this.stage.tape.space;
-    const [weight, y, curvature] = [this.stage.responses.weight[i], this.stage.responses.target[i], this.curvatures[i]];
+    const [weight, y, curvature] = [
+      floats[this.stage.responses.weight + i],
+      floats[this.stage.responses.target + i],
+      this.curvatures[i],
+    ];
     const rowOf = (run: Address): Float64Array => new Float64Array(outputs).map((_, k) => floats[run + k * BLOCK + i]);
     const point = rowOf(eta);
     const plain = loss.at(point, y);

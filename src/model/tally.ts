@@ -1,3 +1,4 @@
+import { BLOCK } from '../linalg/workspace';
 import { sharedFloats } from '../parallel/compute';
 
 /** Stands for the held-out loss of a row that cannot be left out. */
@@ -12,12 +13,19 @@ export interface Reference {
   attacked: Float64Array;
   /** 1 where it has no held-out loss. */
   unscored: Float64Array;
+  /** One number: 1 if there is such a row. */
+  anyUnscored: Float64Array;
   /** sᵢ */
   size: Float64Array;
 }
 
 export function emptyReference(count: number): Reference {
-  return { attacked: sharedFloats(count), unscored: sharedFloats(count), size: sharedFloats(count) };
+  return {
+    attacked: sharedFloats(count),
+    unscored: sharedFloats(count),
+    anyUnscored: sharedFloats(1),
+    size: sharedFloats(count),
+  };
 }
 
 /** Totals that each row's part depends on. A pass assumes them, and is repeated in the rare case that it was wrong. */
@@ -67,7 +75,15 @@ export class Tally {
     referenceAtBest: 0,
   };
 
-  constructor(private readonly setup: TallySetup) {}
+  /** Each row's part of the attacked loss, in the last call. */
+  private readonly attacked: Float64Array;
+
+  constructor(
+    private readonly setup: TallySetup,
+    mostRows = BLOCK,
+  ) {
+    this.attacked = new Float64Array(mostRows);
+  }
 
   /** Takes `count` rows, the first of them row `from`. Writes each one's weight in Φ, wᵢ(sᵢ/top)ᵗ⁻¹, to `share`. */
   add(
@@ -78,42 +94,59 @@ export class Tally {
     size: Float64Array,
     share: Float64Array,
   ): void {
-    const { totals } = this;
-    const { t, top, cap, reference } = this.setup;
-    const rescale = 1 / (1 - this.setup.unscoredWeight);
-    const reach = this.setup.reach * this.setup.concentration;
-    const reads = reference?.role === 'read';
+    const { totals, attacked, setup } = this;
+    const { reference, t, top } = setup;
+    if (reference?.role === 'read' && reference.anyUnscored[0]) {
+      for (let i = 0; i < count; i++) if (reference.unscored[from + i]) held[i] = UNSCORED;
+    }
+    this.addLosses(count, weight, held, size);
+    if (reference?.role === 'read') this.findBestSaving(from, count, reference.attacked);
+    else if (reference) {
+      reference.attacked.set(attacked.subarray(0, count), from);
+      reference.size.set(size.subarray(0, count), from);
+      for (let i = 0; i < count; i++)
+        if (held[i] === UNSCORED) reference.unscored[from + i] = reference.anyUnscored[0] = 1;
+    }
+    share.set(weight);
+    if (t === 1) totals.power = totals.size;
+    for (let i = 0; t > 1 && i < count; i++) {
+      const relative = size[i] / top;
+      share[i] *= t === Infinity ? Number(relative >= 1 - 1e-12) : relative ** (t - 1);
+      totals.power += share[i] * relative;
+      totals.top = Math.max(totals.top, size[i]);
+    }
+  }
+
+  private addLosses(count: number, weight: Float64Array, held: Float64Array, size: Float64Array): void {
+    const { totals, attacked, setup } = this;
+    const rescale = 1 / (1 - setup.unscoredWeight);
+    const reach = setup.reach * setup.concentration;
+    const { cap } = setup;
     let heldOut = 0;
     let sizes = 0;
+    let unscored = 0;
     for (let i = 0; i < count; i++) {
-      const unscored = held[i] === UNSCORED || (reads && reference.unscored[from + i] === 1);
-      if (unscored) totals.unscoredWeight += weight[i];
-      const uncapped = unscored ? 0 : weight[i] * rescale * held[i];
-      const part = uncapped < cap ? uncapped : cap;
-      const attacked = part + reach * weight[i] * size[i];
+      let part = weight[i] * rescale * held[i];
+      if (part === UNSCORED) {
+        unscored += weight[i];
+        part = 0;
+      } else if (!(part < cap)) part = cap;
+      attacked[i] = part + reach * weight[i] * size[i];
       heldOut += part;
       sizes += weight[i] * size[i];
-      if (reads) {
-        if (reference.attacked[from + i] - attacked > totals.bestSaving) {
-          totals.referenceAtBest = reference.attacked[from + i];
-          totals.bestSaving = totals.referenceAtBest - attacked;
-        }
-      } else if (reference) {
-        reference.attacked[from + i] = attacked;
-        reference.unscored[from + i] = Number(unscored);
-        reference.size[from + i] = size[i];
-      }
     }
     totals.heldOut += heldOut;
     totals.size += sizes;
-    share.set(weight);
-    if (t === 1) totals.power += sizes;
-    else {
-      for (let i = 0; i < count; i++) {
-        const relative = size[i] / top;
-        share[i] *= t === Infinity ? Number(relative >= 1 - 1e-12) : relative ** (t - 1);
-        totals.power += share[i] * relative;
-        totals.top = Math.max(totals.top, size[i]);
+    totals.unscoredWeight += unscored;
+  }
+
+  private findBestSaving(from: number, count: number, theirs: Float64Array): void {
+    const { totals, attacked } = this;
+    let best = totals.bestSaving;
+    for (let i = 0; i < count; i++) {
+      if (theirs[from + i] - attacked[i] > best) {
+        best = totals.bestSaving = theirs[from + i] - attacked[i];
+        totals.referenceAtBest = theirs[from + i];
       }
     }
   }

@@ -1,3 +1,4 @@
+import { type Instructions, type Program, record } from '../linalg/program';
 import { type Address, BLOCK, type Workspace } from '../linalg/workspace';
 import { operandsOf, type StepId } from '../spec/step';
 import { type FrozenStep, ruleOf } from './calculus';
@@ -13,75 +14,95 @@ export interface Design {
 
 /** The value of every step, and its partial derivatives, on one block of rows. */
 export class Tape {
-  readonly values: Address[] = [];
-  /** For each step, a column for each operand. */
-  readonly partials: Address[][] = [];
+  /** V: a run of columns, one for each of the design's terms. */
+  readonly terms: Address;
+  /** For each step, its operands and the column of its partial derivative in each. */
+  readonly edges: { operand: StepId; partial: Address }[][] = [];
   readonly inputs = new Map<number, Address>();
-  private readonly program: (() => void)[] = [];
+  private readonly values: Address[] = [];
+  private readonly programs: Program[] = [];
+  private unrecorded: ((instructions: Instructions) => void)[] = [];
 
   constructor(
     readonly space: Workspace,
     readonly design: Design,
   ) {
-    const { steps } = design;
-    const needed = stepsBehind(steps, design.terms);
+    const { steps, terms } = design;
+    this.terms = space.columns(terms.length);
+    const homes = new Map(terms.map((id, j) => [id, this.terms + j * BLOCK]));
+    const needed = stepsBehind(steps, terms);
     const imputed = steps.flatMap((step, id) => (needed[id] && step.kind === 'impute' ? [step.of] : []));
     const hasGaps = stepsBehind(steps, imputed);
     steps.forEach((step, id) => {
-      if (needed[id]) this.compile(step, id, hasGaps[id] === 1);
+      if (!needed[id]) return;
+      this.values[id] = step.kind === 'input' ? this.input(step.input) : (homes.get(id) ?? space.column());
+      this.compile(step, id, hasGaps[id] === 1);
     });
+    terms.forEach((id, j) => {
+      const home = this.terms + j * BLOCK;
+      if (this.values[id] !== home) this.unrecorded.push(({ copy }) => copy(home, this.values[id]));
+    });
+    this.flush();
   }
 
   load(rows: RowData, from: number, count: number): void {
-    for (const [input, at] of this.inputs) loadColumn(this.space, at, rows.inputs[input], from, count);
+    this.inputs.forEach((at, input) => loadColumn(this.space, at, rows.inputs[input], from, count));
     this.evaluate();
   }
 
   /** Brings every step up to date with the inputs. */
   evaluate(): void {
-    for (const instruction of this.program) instruction();
+    for (const program of this.programs) program();
   }
 
   /** Copies some of the design's terms into a run of columns, each row times `scale` if there is one. */
-  gather(out: Address, terms: readonly number[], scale?: Address): void {
-    const { kernels } = this.space;
-    for (let j = 0; j < terms.length; j++) {
-      const values = this.values[this.design.terms[terms[j]]];
-      if (scale === undefined) kernels.affine(out + j * BLOCK, values, 0, 1);
-      else kernels.multiply(out + j * BLOCK, values, scale);
-    }
+  gatherer(out: Address, terms: readonly number[], scale?: Address): Program {
+    return record(this.space, ({ copy, multiply }) => {
+      terms.forEach((term, j) => {
+        if (scale === undefined) copy(out + j * BLOCK, this.terms + term * BLOCK);
+        else multiply(out + j * BLOCK, this.terms + term * BLOCK, scale);
+      });
+    });
   }
 
   private compile(step: FrozenStep, id: StepId, hasGaps: boolean): void {
-    const { space } = this;
-    const { kernels } = space;
-    const operands = 'input' in step ? [this.input(step.input)] : operandsOf(step).map((of) => this.values[of]);
-    const [a, b = a] = operands;
-    const out = (this.values[id] = step.kind === 'input' ? a : space.column());
-    if (step.kind === 'input') return;
-    if (step.kind === 'constant') kernels.fill(out, step.value);
+    const [out, operands] = [this.values[id], operandsOf(step)];
+    const [a, b = a] = 'input' in step ? [this.input(step.input)] : operands.map((operand) => this.values[operand]);
+    let partials: Address[] = [];
+    if (step.kind === 'constant') this.space.kernels.fill(out, step.value);
     else if (step.kind === 'affine') {
-      const [shift, factor, partial] = [step.shift, 1 / step.unit, space.column()];
-      kernels.fill(partial, factor);
-      this.partials[id] = [partial];
-      this.program.push(() => kernels.affine(out, a, shift, factor));
+      partials = [this.space.filled(1 / step.unit)];
+      this.unrecorded.push(({ affine }) => affine(out, a, step.shift, 1 / step.unit));
     } else if (step.kind === 'product' && !hasGaps) {
-      this.partials[id] = [b, a];
-      this.program.push(() => kernels.multiply(out, a, b));
-    } else {
-      const [rule, byA, byB] = [ruleOf(step), space.column(), space.column()];
-      this.partials[id] = [byA, byB];
-      this.program.push(() => {
-        const { floats } = space;
-        for (let i = 0; i < BLOCK; i++) {
-          const result = rule(floats[a + i], floats[b + i]);
-          floats[out + i] = result[0];
-          // A missing cell has no slope.
-          floats[byA + i] = result[1] || 0;
-          floats[byB + i] = result[2] || 0;
-        }
-      });
-    }
+      partials = [b, a];
+      this.unrecorded.push(({ multiply }) => multiply(out, a, b));
+    } else if (step.kind !== 'input') partials = this.compileRule(step, out, a, b);
+    this.edges[id] = operands.map((operand, k) => ({ operand, partial: partials[k] }));
+  }
+
+  /** The rarer steps go row by row through their definition. */
+  private compileRule(step: FrozenStep, out: Address, a: Address, b: Address): Address[] {
+    const { space } = this;
+    const [rule, byA, byB] = [ruleOf(step), space.column(), space.column()];
+    this.flush();
+    this.programs.push(() => {
+      const { floats } = space;
+      for (let i = 0; i < BLOCK; i++) {
+        const result = rule(floats[a + i], floats[b + i]);
+        floats[out + i] = result[0];
+        // A missing cell has no slope.
+        floats[byA + i] = result[1] || 0;
+        floats[byB + i] = result[2] || 0;
+      }
+    });
+    return [byA, byB];
+  }
+
+  private flush(): void {
+    const { unrecorded } = this;
+    if (unrecorded.length === 0) return;
+    this.programs.push(record(this.space, (instructions) => unrecorded.forEach((write) => write(instructions))));
+    this.unrecorded = [];
   }
 
   private input(input: number): Address {

@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { indices } from '../../src/linalg/matrix';
 import { BLOCK, Workspace } from '../../src/linalg/workspace';
 import { splineAt } from '../../src/model/bspline';
-import { Loss } from '../../src/model/family';
 import { allocateFlows, Jacobian } from '../../src/model/jacobian';
 import { kernelValues } from '../../src/model/kernel/values';
 import { conjugate, normAndGradient } from '../../src/model/norm';
@@ -14,7 +13,7 @@ import { stepValues } from '../../src/model/step-values';
 import { Study } from '../../src/model/study';
 import { Tape } from '../../src/model/tape';
 import { evenKnots } from '../../src/spec/spline';
-import { compute, differences, expectNear, FAMILIES, random, simulate, specOf, sum } from './support';
+import { compute, differences, expectNear, FAMILIES, lossAt, random, simulate, specOf, sum } from './support';
 
 const forSeeds = (check) =>
   fc.assert(
@@ -78,17 +77,17 @@ test('the backward and forward passes through every kind of step agree with fini
       const [above, below] = [at(1e-6), at(-1e-6)];
       return above.map((values, t) => values.map((value, i) => (value - below[t][i]) / 2e-6));
     });
-    jacobian.backward(g, theta);
+    jacobian.backward(g, theta)();
     const backward = slopes.flatMap((column) =>
       indices(BLOCK).map((i) => sum(column.map((term, t) => term[i] * theta[t]))),
     );
     expectNear(space.floats.subarray(g, g + 3 * BLOCK), backward, 1e-7);
 
-    const sums = new Float64Array(terms.length);
-    jacobian.addForward(sums, u, scale);
+    const { add, sums } = jacobian.forward(u, scale);
+    add();
     const along = (t, j, i) => slopes[j][t][i] * space.floats[u + j * BLOCK + i] * space.floats[scale + i];
     expectNear(
-      sums,
+      sums(),
       terms.map((_, t) => sum([0, 1, 2].flatMap((j) => indices(BLOCK).map((i) => along(t, j, i))))),
       1e-7,
     );
@@ -107,12 +106,11 @@ test.each(['linear', 'huber', 'logistic', 'poisson', 'gamma'])(
   'ℓ′ and ℓ″ of %s agree with finite differences',
   (name) =>
     forSeeds(({ uniform, normal }) => {
-      const loss = new Loss({ name, delta: name === 'huber' ? 1 : Infinity, outputs: 1 });
       const [eta, y] = [2 * normal(), name === 'logistic' ? Math.round(uniform()) : 3 * uniform()];
-      const [slope] = differences(([at]) => loss.at(at, y), [eta]);
-      const [curvature] = differences(([at]) => (loss.at(at, y), loss.slope), [eta]);
-      loss.at(eta, y);
-      expectNear([loss.slope, loss.curvature], [slope, curvature], 1e-7);
+      const at = (point) => lossAt({ name, delta: 1, outputs: 1 }, point, y);
+      const [slope] = differences(([point]) => at(point).value, [eta]);
+      const [curvature] = differences(([point]) => at(point).slope, [eta]);
+      expectNear([at(eta).slope, at(eta).curvature], [slope, curvature], 1e-7);
     }),
 );
 

@@ -2,10 +2,10 @@ import { describe, test } from 'vitest';
 import { confirm } from '../../src/analysis/confirm';
 import { indices } from '../../src/linalg/matrix';
 import { mutableColumns } from '../../src/model/attack';
-import { familyOf, Loss } from '../../src/model/family';
+import { familyOf } from '../../src/model/family';
 import { stepValues } from '../../src/model/step-values';
 import { activeTerms } from '../../src/spec/spec';
-import { analysisOf, compute, expectNear, FAMILIES, simulate, specOf, sum } from './support';
+import { analysisOf, compute, expectNear, FAMILIES, lossAt, simulate, specOf, sum } from './support';
 
 const BASES = {
   'no basis': [],
@@ -26,10 +26,9 @@ function rowLosses(spec, coefficients, inputs) {
     activeTerms(spec).map(({ step }) => step),
     count,
   );
-  const loss = new Loss(familyOf(spec));
   return indices(count).map((i) => {
     const score = (k) => sum(values.map((term, j) => term[i] * coefficients[k * values.length + j].value));
-    if (spec.family !== 'multinomial') return loss.at(score(0) + offset[i], target[i]);
+    if (spec.family !== 'multinomial') return lossAt(familyOf(spec), score(0) + offset[i], target[i]).value;
     return Math.log(sum([0, 1, 2].map((k) => Math.exp(score(k))))) - score(target[i]);
   });
 }

@@ -2,6 +2,9 @@ import { expect } from 'vitest';
 import { analyse } from '../../src/analysis/analyse';
 import { readConfig } from '../../src/config/read';
 import { indices } from '../../src/linalg/matrix';
+import { Workspace } from '../../src/linalg/workspace';
+import { Losses } from '../../src/model/family';
+import { Responses } from '../../src/model/rows';
 import { uniforms } from '../../src/model/seed';
 import { serialCompute } from '../../src/parallel/compute';
 import { gather } from '../../src/spec/statistics';
@@ -100,6 +103,16 @@ export function expectSameFigures(actual, expected, tolerance, label = '') {
   for (const key of ['terms', 'radius', 'loss', 'heldOutLoss', 'exposure', 'sensitivity']) {
     expectNear(actual[key], expected[key], tolerance, `${label} ${key}`);
   }
+}
+
+export function lossAt(family, eta, y) {
+  const space = Workspace.scratch();
+  const responses = new Responses(space);
+  const losses = new Losses(space, family, responses);
+  space.kernels.fill(responses.target, y);
+  losses.at(space.filled(eta));
+  const [value, slope, curvature] = [losses.value, losses.slope, losses.curvature].map((at) => space.floats[at]);
+  return { value, slope, curvature };
 }
 
 /** Central differences of f in each entry of x. */

@@ -75,7 +75,7 @@ export const KERNEL_SCORE_JOB: ChunkJob<KernelPass & KernelSubject, KernelScore>
     const h =
       leverage && ('values' in leverage ? leverage.values.subarray(from) : leveragesOf(k, leverage.map, weight));
     const held = residual.map((r, i) => (r / (1 - (h?.[i] ?? 0))) ** 2 / 2);
-    const [tally, share] = [new Tally(pass.tally), new Float64Array(k.rows)];
+    const [tally, share] = [new Tally(pass.tally, k.rows), new Float64Array(k.rows)];
     tally.add(from, k.rows, weight, held, size, share);
     if (aif)
       tally.totals.shift = dot(

@@ -22,8 +22,9 @@ export interface Embedding {
 export function embed(design: Design, pass: Pass, chunk: number): Embedding {
   const [space, blocks, width] = [Workspace.scratch(), blocksOf(pass, chunk), design.terms.length];
   const tape = new Tape(space, design);
-  const [flows, out] = [allocateFlows(tape), space.columns(width)];
-  const jacobians = design.mutable.map((_, column) => new Jacobian(tape, flows, indices(width), [column]));
+  const [flows, out, ones] = [allocateFlows(tape), space.columns(width), space.filled(1)];
+  const jacobians = design.mutable.map((_, column) => new Jacobian(tape, flows, indices(width), column));
+  const programs = jacobians.map((jacobian) => jacobian.slopes(out, ones));
   const z = zeros(
     blocks.reduce((sum, { count }) => sum + count, 0),
     width,
@@ -33,11 +34,12 @@ export function embed(design: Design, pass: Pass, chunk: number): Embedding {
   );
   blocks.forEach(({ from, count }, block) => {
     tape.load(pass.rows, from, count);
-    design.terms.forEach((step, j) => {
-      for (let i = 0; i < count; i++) z.data[(block * BLOCK + i) * width + j] = space.floats[tape.values[step] + i];
+    design.terms.forEach((_, j) => {
+      for (let i = 0; i < count; i++)
+        z.data[(block * BLOCK + i) * width + j] = space.floats[tape.terms + j * BLOCK + i];
     });
-    jacobians.forEach((jacobian, column) => {
-      jacobian.slopes(out);
+    programs.forEach((findSlopes, column) => {
+      findSlopes();
       slopes[column].forEach(({ values }, k) =>
         values.set(space.floats.subarray(out + k * BLOCK, out + k * BLOCK + count), block * BLOCK),
       );

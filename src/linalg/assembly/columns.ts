@@ -1,0 +1,118 @@
+import { COLUMN, fused, total } from './block';
+
+/** out = (a − shift) · factor */
+export function affine(out: usize, a: usize, shift: f64, factor: f64): void {
+  const shifts = f64x2.splat(shift);
+  const factors = f64x2.splat(factor);
+  a <<= 3;
+  for (let at = out << 3, end = at + COLUMN; at < end; at += 32, a += 32) {
+    v128.store(at, f64x2.mul(f64x2.sub(v128.load(a), shifts), factors));
+    v128.store(at, f64x2.mul(f64x2.sub(v128.load(a, 16), shifts), factors), 16);
+  }
+}
+
+export function fill(out: usize, value: f64): void {
+  const values = f64x2.splat(value);
+  for (let at = out << 3, end = at + COLUMN; at < end; at += 32) {
+    v128.store(at, values);
+    v128.store(at, values, 16);
+  }
+}
+
+/** out = a · b, row by row */
+export function multiply(out: usize, a: usize, b: usize): void {
+  a <<= 3;
+  b <<= 3;
+  for (let at = out << 3, end = at + COLUMN; at < end; at += 32, a += 32, b += 32) {
+    v128.store(at, f64x2.mul(v128.load(a), v128.load(b)));
+    v128.store(at, f64x2.mul(v128.load(a, 16), v128.load(b, 16)), 16);
+  }
+}
+
+/** out += a · b, row by row */
+export function addProduct(out: usize, a: usize, b: usize): void {
+  a <<= 3;
+  b <<= 3;
+  for (let at = out << 3, end = at + COLUMN; at < end; at += 32, a += 32, b += 32) {
+    v128.store(at, fused(v128.load(at), v128.load(a), v128.load(b)));
+    v128.store(at, fused(v128.load(at, 16), v128.load(a, 16), v128.load(b, 16)), 16);
+  }
+}
+
+/** out += a · factor */
+export function addScaled(out: usize, a: usize, factor: f64): void {
+  const factors = f64x2.splat(factor);
+  a <<= 3;
+  for (let at = out << 3, end = at + COLUMN; at < end; at += 32, a += 32) {
+    v128.store(at, fused(v128.load(at), v128.load(a), factors));
+    v128.store(at, fused(v128.load(at, 16), v128.load(a, 16), factors), 16);
+  }
+}
+
+export function squareRoot(out: usize, a: usize): void {
+  a <<= 3;
+  for (let at = out << 3, end = at + COLUMN; at < end; at += 16, a += 16) v128.store(at, f64x2.sqrt(v128.load(a)));
+}
+
+/** out = a in the rows where `where` is not 0 */
+export function copyWhere(out: usize, a: usize, where: usize): void {
+  const zeros = f64x2.splat(0);
+  a <<= 3;
+  where <<= 3;
+  for (let at = out << 3, end = at + COLUMN; at < end; at += 16, a += 16, where += 16) {
+    v128.store(at, v128.bitselect(v128.load(a), v128.load(at), f64x2.ne(v128.load(where), zeros)));
+  }
+}
+
+/** aᵀb of two columns */
+export function dot(a: usize, b: usize): f64 {
+  let s0 = f64x2.splat(0);
+  let s1 = s0;
+  let s2 = s0;
+  let s3 = s0;
+  b <<= 3;
+  for (let at = a << 3, end = at + COLUMN; at < end; at += 64, b += 64) {
+    s0 = fused(s0, v128.load(at), v128.load(b));
+    s1 = fused(s1, v128.load(at, 16), v128.load(b, 16));
+    s2 = fused(s2, v128.load(at, 32), v128.load(b, 32));
+    s3 = fused(s3, v128.load(at, 48), v128.load(b, 48));
+  }
+  return total(f64x2.add(f64x2.add(s0, s1), f64x2.add(s2, s3)));
+}
+
+/** out = sign(a), and 0 where |a| is at most `floor` */
+export function signs(out: usize, a: usize, floor: f64): void {
+  const floors = f64x2.splat(floor);
+  a <<= 3;
+  for (let at = out << 3, end = at + COLUMN; at < end; at += 16, a += 16) {
+    const values = v128.load(a);
+    const unit = v128.or(v128.and(values, f64x2.splat(-0.0)), f64x2.splat(1));
+    v128.store(at, v128.and(unit, f64x2.gt(f64x2.abs(values), floors)));
+  }
+}
+
+/** out = 1/a, and 0 where a is at most `floor` */
+export function reciprocals(out: usize, a: usize, floor: f64): void {
+  const floors = f64x2.splat(floor);
+  a <<= 3;
+  for (let at = out << 3, end = at + COLUMN; at < end; at += 16, a += 16) {
+    const values = v128.load(a);
+    v128.store(at, v128.andnot(f64x2.div(f64x2.splat(1), values), f64x2.le(values, floors)));
+  }
+}
+
+/** Runs `count` instructions of four floats each, as program.ts writes them. */
+export function run(program: usize, count: usize): void {
+  for (let at = program << 3, end = at + 32 * count; at < end; at += 32) {
+    const operation = load<i32>(at);
+    const out = load<usize>(at, 4);
+    const a = load<usize>(at, 8);
+    const b = load<usize>(at, 12);
+    if (operation == 0) addScaled(out, a, load<f64>(at, 16));
+    else if (operation == 1) store<f64>(out << 3, load<f64>(out << 3) + dot(a, b));
+    else if (operation == 2) multiply(out, a, b);
+    else if (operation == 3) addProduct(out, a, b);
+    else if (operation == 4) affine(out, a, load<f64>(at, 24), load<f64>(at, 16));
+    else fill(out, load<f64>(at, 16));
+  }
+}

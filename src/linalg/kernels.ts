@@ -1,0 +1,48 @@
+import bytes from './kernels.wasm';
+
+/** An index into `Workspace.floats`. */
+export type Address = number;
+
+/** See assembly/ for what each does. */
+export interface Kernels {
+  memory: { buffer: ArrayBuffer; grow(pages: number): number };
+  reserved(): Address;
+  affine(out: Address, a: Address, shift: number, factor: number): void;
+  fill(out: Address, value: number): void;
+  multiply(out: Address, a: Address, b: Address): void;
+  addProduct(out: Address, a: Address, b: Address): void;
+  addScaled(out: Address, a: Address, factor: number): void;
+  squareRoot(out: Address, a: Address): void;
+  copyWhere(out: Address, a: Address, where: Address): void;
+  signs(out: Address, a: Address, floor: number): void;
+  reciprocals(out: Address, a: Address, floor: number): void;
+  run(program: Address, count: number): void;
+  squaredLoss(out: Address, eta: Address, y: Address): void;
+  huberLoss(out: Address, eta: Address, y: Address, delta: number, damping: number): void;
+  logisticLoss(out: Address, eta: Address, y: Address): void;
+  poissonLoss(out: Address, eta: Address, y: Address): void;
+  gammaLoss(out: Address, eta: Address, y: Address): void;
+  leaveOneOut(eta: Address, h: Address, losses: Address, limit: number): void;
+  dot(a: Address, b: Address): number;
+  rowDots(out: Address, a: Address, b: Address, count: number): void;
+  addDots(out: Address, stride: number, a: Address, aCount: number, b: Address, bCount: number, lower: boolean): void;
+  combine(
+    out: Address,
+    count: number,
+    matrix: Address,
+    stride: number,
+    a: Address,
+    aCount: number,
+    lower: boolean,
+  ): void;
+  substitute(x: Address, factor: Address, reciprocals: Address, stride: number, from: number, to: number): void;
+  shortDot(a: Address, b: Address, count: number): number;
+}
+
+let compiled: object | undefined;
+
+/** With a memory of their own. */
+export function newKernels(): Kernels {
+  compiled ??= new WebAssembly.Module(bytes);
+  return new WebAssembly.Instance(compiled).exports as Kernels;
+}
