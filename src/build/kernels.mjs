@@ -2,7 +2,8 @@ import { readdirSync, statSync } from 'node:fs';
 
 const FOLDER = 'src/linalg/assembly';
 const BINARY = 'src/linalg/kernels.wasm';
-const FLAGS = ['-O3', '--noAssert', '--runtime', 'stub', '--enable', 'simd'];
+// Warning 112 is about vectors that cross to JavaScript, but it also fires for helpers that one file exports to another.
+const FLAGS = ['-O3', '--noAssert', '--runtime', 'stub', '--enable', 'simd', '--disableWarning', '112'];
 
 function changedAt(path) {
   return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
