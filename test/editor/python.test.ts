@@ -107,7 +107,7 @@ test('a script that cannot be followed says so, and offers a config', async () =
   await editor.openFile('opaque.py');
   await editor.expectProblem(/enrich.*not-analysed/);
   await editor.goTo(8, 10);
-  await editor.quickFix(/config/);
+  await editor.quickFix('opaque.model.yaml');
   await editor.page.locator('.tab.active[data-resource-name$=".model.yaml"]').waitFor();
   await editor.expectText(/path: cars\.csv/);
 });
