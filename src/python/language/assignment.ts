@@ -8,16 +8,17 @@ import type { Site } from './site';
 import type { Expr, StatementOf } from './syntax';
 
 export async function assign(target: Expr, value: Value, outer: Site): Promise<void> {
-  if (target.type === 'name') return outer.machine.bind(outer.scope, target.name, value);
   const site = outer.at(target.at);
-  if (target.type === 'subscript')
-    return setItem(await valueOf(target.object, site), await valueOf(target.key, site), value, site);
-  if (target.type === 'attribute') return setAttribute(await valueOf(target.object, site), target.name, value, site);
-  if (target.type !== 'tuple' && target.type !== 'list') return undefined;
-  const values = unpacked(value, target.items, site);
-  for (const [index, item] of target.items.entries())
-    await assign(item.type === 'starred' ? item.value : item, values[index], site);
-  return undefined;
+  if (target.type === 'name') site.machine.bind(site.scope, target.name, value);
+  else if (target.type === 'subscript')
+    await setItem(await valueOf(target.object, site), await valueOf(target.key, site), value, site);
+  else if (target.type === 'attribute')
+    await setAttribute(await valueOf(target.object, site), target.name, value, site);
+  else if (target.type === 'tuple' || target.type === 'list') {
+    const values = unpacked(value, target.items, site);
+    for (const [index, item] of target.items.entries())
+      await assign(item.type === 'starred' ? item.value : item, values[index], site);
+  }
 }
 
 function unpacked(value: Value, targets: Expr[], site: Site): Value[] {
@@ -36,12 +37,12 @@ function unpacked(value: Value, targets: Expr[], site: Site): Value[] {
 }
 
 export function setAttribute(target: Value, name: string, value: Value, site: Site): Promise<void> {
-  return change(target, [value], site, (object) => {
-    if (object instanceof Scope) return site.machine.bind(object, name, value);
-    site.mutate(object);
-    return object.setAttribute
-      ? object.setAttribute(name, value, site)
-      : refuse(`setting \`${name}\` is not understood`);
+  return change(target, [value], site, async (object) => {
+    if (object instanceof Scope) site.machine.bind(object, name, value);
+    else if (object.setAttribute) {
+      site.mutate(object);
+      await object.setAttribute(name, value, site);
+    } else refuse(`setting \`${name}\` is not understood`);
   });
 }
 
@@ -59,7 +60,7 @@ export async function update({ target, operator, value }: StatementOf<'update'>,
   const other = await valueOf(value, site);
   const inPlace =
     before instanceof PyDict ||
-    (before instanceof PyList ? before.typeName !== 'tuple' : before instanceof PyObject && before.update);
+    (before instanceof PyList ? before.typeName !== 'tuple' : before instanceof PyObject && 'update' in before);
   let after = before;
   if (before instanceof Unknown) {
     // It is stored again below, which tells its owner.
@@ -77,7 +78,10 @@ export async function update({ target, operator, value }: StatementOf<'update'>,
 
 function updateInPlace(object: PyObject, operator: string, other: Value, site: Site): void {
   site.mutate(object);
-  if (object.update) return object.update(operator, other, site);
+  if (object.update) {
+    object.update(operator, other, site);
+    return;
+  }
   const right =
     object instanceof PyList && operator === '+' && !(other instanceof PyList) ? new PyList(site.items(other)) : other;
   const result = operate(operator, object, right, site);

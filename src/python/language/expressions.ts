@@ -187,7 +187,8 @@ async function comprehension(node: ExprOf<'comprehension'>, outer: Site): Promis
       const truth = truthOf(await valueOf(clause.condition, site), site);
       if (!(truth instanceof Unknown)) return truth ? from(index + 1) : undefined;
       causes.push(truth);
-      return void (await doubtfully(truth, site, () => from(index + 1)));
+      await doubtfully(truth, site, () => from(index + 1));
+      return undefined;
     }
     const source = await valueOf(clause.source, site);
     const items = itemsOrUnknown(source, site.at(clause.source.at), COMPREHENSION_LIMIT);

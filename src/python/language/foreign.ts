@@ -5,15 +5,15 @@ function packages(names: string): RegExp {
   return new RegExp(`^(${names.trim().replaceAll('.', '\\.').split(/\s+/).join('|')})(\\.|$)`);
 }
 
-/** They only show, log, measure or save what they are given, and draw nothing from NumPy's global generator. */
+/** They only show, log, measure or save what they are given. */
 const OBSERVERS = packages(`
   matplotlib mpl_toolkits pylab seaborn plotly bokeh altair plotnine missingno IPython tabulate rich termcolor pprint
   logging loguru warnings time datetime typing typing_extensions __future__ abc enum math statistics re string
   textwrap os sys pathlib shutil glob io json yaml toml csv pickle gc platform random tempfile traceback
-  joblib.dump joblib.load mlflow wandb dvclive streamlit builtins sklearn.metrics statsmodels.graphics statsmodels.stats
+  dotenv google.colab torch.manual_seed joblib.dump joblib.load mlflow wandb dvclive streamlit builtins sklearn.metrics statsmodels.graphics statsmodels.stats
   statsmodels.api.qqplot statsmodels.api.graphics statsmodels.api.stats numpy pandas`);
 
-/** They leave their arguments as they were, but may draw random numbers. */
+/** They compute with their arguments, and leave them as they were. */
 const READERS = packages(`
   sklearn statsmodels scipy patsy xgboost lightgbm catboost imblearn shap eli5 yellowbrick mlxtend keras tensorflow
   ydata_profiling pandas_profiling sweetviz numpy.random itertools collections copy argparse tqdm`);
@@ -21,6 +21,10 @@ const READERS = packages(`
 /** The members of those that do change an argument. */
 const WRITERS =
   /^(numpy\.(put|putmask|put_along_axis|place|copyto|fill_diagonal|nan_to_num|\w+\.at|random\.shuffle)|random\.shuffle|pandas\.eval)$/;
+
+/** Of the two lists above, the functions that draw from NumPy's global generator. Methods are judged by their names. */
+const DRAWERS =
+  /^numpy\.random\.(?!default_rng)|^seaborn\.(strip|cat)plot$|\.(rvs|bootstrap|permutation_test)$|^(sklearn\.(utils|model_selection|datasets|inspection|cluster)|shap|eli5|mlxtend)\.(\w+\.)*[a-z]\w*$/;
 
 /** They may give a view of an argument. */
 const VIEWS =
@@ -32,7 +36,7 @@ export function isPublished(name: string): boolean {
 }
 
 export function mayDraw(name: string): boolean {
-  return name.startsWith('numpy.random.') || !OBSERVERS.test(name);
+  return DRAWERS.test(name) || !(OBSERVERS.test(name) || READERS.test(name));
 }
 
 export function mayGiveView(name: string): boolean {

@@ -63,11 +63,15 @@ export class Site implements Context {
   refused(error: unknown): Unknown {
     const cause = causeOf(error, this);
     const raises = error instanceof Refusal ? error.raises : undefined;
-    if (raises && catchesSurely(this.machine.guards, raises)) throw new Raised(raises, cause);
+    if (raises && this.catches(raises)) throw new Raised(raises, cause);
     if (!raises) this.machine.mayRaise(cause);
     return cause.with({
       harmless: cause.traits.harmless ?? (error instanceof Refusal && typeof error.why === 'string'),
     });
+  }
+
+  catches(exception: string): boolean {
+    return catchesSurely(this.machine.guards, exception);
   }
 
   candidates(path: string): string[] {

@@ -50,7 +50,7 @@ export function withCellSources(json: string, sources: ReadonlyMap<number, strin
     const node = root && findNodeAtLocation(root, ['cells', cell - 1, 'source']);
     if (!node) continue;
     const old = json.slice(node.offset, node.offset + node.length);
-    const [before = '', after = ''] = [/^\[(\s*)/.exec(old)?.[1], old.slice(old.slice(0, -1).trimEnd().length, -1)];
+    const [before, after] = [/^\[(\s*)/.exec(old)?.[1] ?? '', old.slice(old.slice(0, -1).trimEnd().length, -1)];
     const escapesAll = /\\u(?!00[01])[\da-f]{4}/i.test(old);
     const quote = (text: string) => (escapesAll ? asciiOnly(JSON.stringify(text)) : JSON.stringify(text));
     const lines = source

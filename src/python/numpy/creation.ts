@@ -1,20 +1,17 @@
 import { sideBySide } from '../pandas/align';
-import { asCell, asFrame, cellsIn, constantColumn, vectorOf } from '../pandas/build';
+import { combine } from '../pandas/arithmetic';
+import { asFrame, constantColumn, vectorOf } from '../pandas/build';
 import { asColumns } from '../pandas/assign';
-import { typeName } from '../pandas/dtypes';
 import { Frame } from '../pandas/frame';
-import { loadTable } from '../pandas/load';
 import { columnPicks } from '../pandas/select';
 import { stack } from '../pandas/stack';
 import { axisOf } from '../pandas/statistics';
-import { placeIn } from '../stdlib/lists';
-import { type Column, valuesOf } from '../values/column';
-import { checkSize, listOf, ordered, PyList } from '../values/containers';
+import { checkSize, listOf, ordered, PyList, Slice } from '../values/containers';
 import type { Context } from '../values/context';
 import { asInteger, asNumber, oneOrMany } from '../values/convert';
 import type { Call, Entry, Library } from '../values/entry';
 import { allRows, unlabelled } from '../values/rows';
-import { Constant, float, Immutable, known, refuse, type Value } from '../values/value';
+import { Constant, float, Immutable, isNone, known, refuse, type Value } from '../values/value';
 import { asArray, copyOf, reshaped, Transposed, transposed } from './arrays';
 
 export function linspace(start: number, stop: number, count: number): number[] {
@@ -115,34 +112,31 @@ class ColumnJoiner extends Immutable {
   }
 }
 
-async function loadText(call: Call, isStrict: boolean): Promise<Value> {
-  const [used, type] = [call.optional('usecols'), call.optional('dtype')];
-  if (call.argument('dtype') && !/^(float|float64|double)$/.test(type ? typeName(type) : ''))
-    refuse('only numbers are understood as the type of this file');
-  const file = await loadTable(
-    call,
-    'fname',
-    {
-      conventions: 'numpy',
-      delimiter: call.string('delimiter', 'whitespace'),
-      header: false,
-      skipRows: call.integer(isStrict ? 'skiprows' : 'skip_header', 0),
-      comment: call.string('comments', '#'),
-      ...(call.optional('max_rows') && { maxRows: call.integer('max_rows') }),
-      ...(call.optional('encoding') && { encoding: call.string('encoding') }),
-    },
-    !isStrict,
+/** `np.r_`, as far as it lists positions. */
+class RangeJoiner extends Immutable {
+  readonly typeName = 'np.r_';
+
+  override item(key: Value, context: Context): Value {
+    const cells = oneOrMany(key).flatMap((part) => {
+      if (!(part instanceof Slice)) return [asInteger(part)];
+      const stop = asInteger(part.stop);
+      if (stop < 0 || (!isNone(part.start) && asInteger(part.start) < 0))
+        refuse('a negative bound of `np.r_` is not understood');
+      checkSize(stop);
+      context.spend(stop);
+      return part.indices(stop);
+    });
+    return vectorOf(cells, 'int');
+  }
+}
+
+function vander(call: Call): Frame {
+  const { only, rows } = asFrame(call.value('x'), call.context);
+  checkSize(call.integer('N') * 1000);
+  const powers = Array.from({ length: call.integer('N') }, (_, power) =>
+    combine('**', only, constantColumn(0, new Constant(power), rows), rows),
   );
-  const places = !used
-    ? [...file.columns.keys()]
-    : (used instanceof Constant ? [asCell(used)] : cellsIn(used, call.context)).map((place) =>
-        placeIn(file.columns.length, Number(place)),
-      );
-  const columns = places.map((place): Column => ({ ...file.columns[place], dtype: 'float' }));
-  // `loadtxt` raises on a cell that is not a number, even in a column that no model uses.
-  if (isStrict) for (const column of columns) valuesOf(column, file.rows);
-  const result = new Frame(columns.length === 1 ? 'vector' : 'matrix', file.rows, columns);
-  return call.boolean('unpack') ? transposed(result) : result;
+  return new Frame('matrix', unlabelled(rows), call.boolean('increasing') ? powers : powers.reverse());
 }
 
 export const CREATION: Library = {
@@ -262,12 +256,6 @@ export const CREATION: Library = {
       );
     },
   },
-  'numpy.loadtxt': {
-    parameters: 'fname, dtype, comments, delimiter, !converters, skiprows, usecols, unpack, *, encoding, max_rows',
-    run: (call) => loadText(call, true),
-  },
-  'numpy.genfromtxt': {
-    parameters: 'fname, dtype, comments, delimiter, skip_header, *, usecols, unpack, encoding, max_rows',
-    run: (call) => loadText(call, false),
-  },
+  'numpy.r_': new RangeJoiner(),
+  'numpy.vander': { parameters: 'x, N, increasing', run: vander },
 };

@@ -15,12 +15,13 @@ import type { Rows } from '../values/rows';
 import { Constant, float, NONE, refuse, type Value } from '../values/value';
 import { asArray, copyOf } from './arrays';
 import { CREATION } from './creation';
+import { TEXT_FILES } from './load';
 import { RANDOM } from './random';
 
 type Rule = (column: Column, rows: Rows, call: Call) => Column;
 
 /** A function of each cell, which takes a number, a table or an array, and gives the like. */
-function elementwise(rule: Rule, parameters = 'x'): Entry {
+function elementwise(rule: Rule, parameters = 'x', dropsLabels = false): Entry {
   return {
     parameters,
     run(call) {
@@ -33,6 +34,7 @@ function elementwise(rule: Rule, parameters = 'x'): Entry {
             : asFrame(given, call.context);
       const result = frame.map((column) => rule(column, frame.rows, call));
       if (given instanceof AnyCell) return new AnyCell(result);
+      if (dropsLabels && !(given instanceof Constant)) return asArray(result);
       return given instanceof Constant
         ? cellValues(result).map(({ value, isFloat }) => new Constant(value, undefined, isFloat))[0]
         : result;
@@ -78,7 +80,7 @@ function bounding(operator: string): Entry {
       if (a instanceof Constant && b instanceof Constant)
         return float((operator === '<' ? Math.max : Math.min)(call.number('x1'), call.number('x2')));
       const [frame, bound] = a instanceof Constant ? [b, a] : [a, b];
-      return where(operate(operator, frame, bound, call.context), bound, frame, call, true);
+      return where(operate(operator, frame, bound, call.context), bound, frame, call.context, true);
     },
   };
 }
@@ -118,7 +120,7 @@ function quantile(scale: number, skipsMissing: boolean): Entry {
 
 function choose(call: Call): Value {
   const condition = call.value('condition');
-  if (call.argument('x')) return asArray(where(condition, call.value('x'), call.value('y'), call, false));
+  if (call.argument('x')) return asArray(where(condition, call.value('x'), call.value('y'), call.context, false));
   const { only, rows } = asFrame(condition, call.context);
   if (rows.disorder) refuse(rows.disorder);
   return tuple([
@@ -146,8 +148,9 @@ const OPERATORS = {
 export const NUMPY: Library = {
   ...CREATION,
   ...RANDOM,
+  ...TEXT_FILES,
   ...Object.fromEntries(
-    TYPES.map((name) => [`numpy.${name}`, elementwise((column, rows) => converted(column, rows, name))]),
+    TYPES.map((name) => [`numpy.${name}`, elementwise((column, rows) => converted(column, rows, name), 'x', true)]),
   ),
   ...Object.fromEntries(['float', 'int', 'bool', 'object', 'str'].map((name) => [`numpy.${name}`, `builtins.${name}`])),
   ...Object.fromEntries(
@@ -224,6 +227,18 @@ export const NUMPY: Library = {
     'x, decimals',
   ),
   'numpy.around': 'numpy.round',
+  'numpy.digitize': elementwise(
+    (column, rows, call) => {
+      const edges = cellsIn(call.value('bins'), call.context).map(Number);
+      if (edges.some((edge, index) => edge < edges[index - 1])) refuse('falling bins are not understood');
+      call.context.spend((edges.length * rows.positions.length) / 100);
+      const bin = (value: number) =>
+        edges.filter((edge) => !(call.boolean('right') ? edge >= value : edge > value)).length;
+      return fixedColumn(column.label, Array.from(numbersOf(column, rows), bin), rows, [column]);
+    },
+    'x, bins, right',
+    true,
+  ),
   'numpy.floor': tabulated(Math.floor, true),
   'numpy.ceil': tabulated(Math.ceil, true),
   'numpy.sign': tabulated(Math.sign, true),
@@ -240,6 +255,7 @@ export const NUMPY: Library = {
           ? refuse('the column holds an infinity')
           : filled(column, rows, call.number('nan', 0)),
       'x, *, nan',
+      true,
     ),
     otherwise(cause, call) {
       if (call.restKeywords.has('copy') || call.rest.length > 0)
@@ -260,7 +276,7 @@ export const NUMPY: Library = {
     run(call) {
       const choices = oneOrMany(call.value('choicelist'));
       const pick = (rest: Value, condition: Value, index: number) =>
-        asArray(where(condition, choices.at(index) ?? refuse('a choice is lacking'), rest, call, false));
+        asArray(where(condition, choices.at(index) ?? refuse('a choice is lacking'), rest, call.context, false));
       return oneOrMany(call.value('condlist')).reduceRight(pick, call.optional('default') ?? new Constant(0));
     },
   },

@@ -4,7 +4,7 @@ import type { Context } from '../values/context';
 import { asScalar } from '../values/convert';
 import { Builtin, type Call, type Entry, type Methods } from '../values/entry';
 import type { Rows } from '../values/rows';
-import { Constant, current, Immutable, known, refuse, type Value } from '../values/value';
+import { Constant, current, Immutable, known, PyObject, refuse, type Value } from '../values/value';
 import { byLabel } from './align';
 import { operate } from './arithmetic';
 import { asCell, computedColumn, dtypeOf, fixedColumn, labelsOf, seriesOf } from './build';
@@ -62,7 +62,7 @@ function asAnyCell(value: Value): AnyCell {
 }
 
 /** The row that `apply(…, axis=1)` hands to its function. */
-class Row extends Immutable {
+class Row extends PyObject {
   readonly typeName = 'row';
 
   constructor(
@@ -73,13 +73,10 @@ class Row extends Immutable {
   }
 
   override item(key: Value): Value {
-    const isPosition =
-      key instanceof Constant &&
-      typeof key.value === 'number' &&
-      this.frame.columns.every(({ label }) => typeof label === 'string');
+    const { columns } = this.frame;
+    const place = key instanceof Constant && columns.every(({ label }) => typeof label === 'string') ? key.value : null;
     return this.cell(
-      (isPosition ? this.frame.columns.at(Number(key.value)) : undefined) ??
-        this.frame.columns[columnIndex(this.frame, key)],
+      (typeof place === 'number' ? columns.at(place) : undefined) ?? columns[columnIndex(this.frame, key)],
     );
   }
 
@@ -265,6 +262,10 @@ export const APPLYING: Methods<Frame> = {
   map: MAP,
   applymap: MAP,
   apply: APPLY,
+  transform: {
+    parameters: 'func',
+    run: (call, frame) => (frame.isFlat ? eachCell(call, frame) : eachColumn(call, frame)),
+  },
   pipe: {
     parameters: '?func, ?*values, ?**keywords',
     run(call, frame) {

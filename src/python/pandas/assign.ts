@@ -67,14 +67,17 @@ export function setItem(frame: Frame, given: Value, value: Value, context: Conte
       mask.dtype === 'bool' ? valuesOf(mask, rows).map(Boolean) : refuse('this key is not understood'),
     );
     if (!(value instanceof Constant) || !sameRows(rows, frame.rows)) refuse('this assignment is not understood');
-    return frame.become(
+    frame.become(
       frame.with(sides[0].map((column, index) => chosen(masks[index], sides[2][index], column, rows, []))),
       context,
     );
+    return;
   }
   const [rowKey, columnKey, by] = plainKeys(frame, key);
-  if (frame.shape !== 'frame' || columnKey instanceof Slice)
-    return setCells(frame, rowKey, columnKey, by, value, context);
+  if (frame.shape !== 'frame' || columnKey instanceof Slice) {
+    setCells(frame, rowKey, columnKey, by, value, context);
+    return;
+  }
   const labels = (key instanceof Constant ? [asCell(key)] : cellsIn(ordered(key), context)).map(asLabel);
   if (key instanceof PyList && key.typeName === 'tuple') refuse('a tuple as a label is not understood');
   frame.become(withColumns(frame, labels, value, context), context, false);

@@ -8,6 +8,7 @@ import { labelsOf, seriesOf, vectorOf } from './build';
 import { Categories, factorized } from './categories';
 import { CLEANING } from './cleaning';
 import { COLUMN_METHODS, columnOf } from './column-methods';
+import { CORRELATION } from './correlation';
 import { DateParts } from './dates';
 import { DtypeValue, knownDtype } from './dtypes';
 import type { Frame } from './frame';
@@ -20,8 +21,7 @@ import { STATISTICS } from './statistics';
 import { TextMethods } from './text';
 
 /** Members of a DataFrame that are not modelled, and that hide a column of the same name. */
-const OTHER_MEMBERS =
-  /^(T|agg|corr|cov|describe|diff|empty|get|hist|info|keys|melt|pivot|plot|prod|product|rank|shift|stack|style|take|update)$/;
+const OTHER_MEMBERS = /^(T|agg|cov|describe|get|hist|info|melt|pivot|plot|prod|product|rank|stack|style|take|update)$/;
 
 function property(frame: Frame, name: string): Value | undefined {
   const { rows, columns, count, isFlat } = frame;
@@ -41,8 +41,10 @@ function property(frame: Frame, name: string): Value | undefined {
       return new Builtin(name, TO_NUMPY, frame);
     case 'columns':
       return isFlat ? undefined : new Index(columns.map(({ label }) => new Constant(label)));
-    case 'index':
-      return new Index(vectorOf(labelsOf(rows)), frame);
+    case 'index': {
+      const labels = vectorOf(labelsOf(rows));
+      return new Index(labels.with(labels.columns, { ...labels.rows, disorder: rows.disorder }), frame);
+    }
     case 'loc':
     case 'at':
       return new Indexer(frame, 'label');
@@ -73,7 +75,7 @@ function seriesProperty(frame: Frame, name: string): Value | undefined {
 
 /** Arrays answer to the methods of a Series too. Where Python would raise instead, no model is fitted at all. */
 export function frameAttribute(frame: Frame, name: string, context: Context): Value | undefined {
-  const tables = [COLUMN_METHODS, ROW_METHODS, CLEANING, STATISTICS, APPLYING, JOINING, GROUPING];
+  const tables = [COLUMN_METHODS, ROW_METHODS, CLEANING, STATISTICS, APPLYING, JOINING, GROUPING, CORRELATION];
   const member = property(frame, name) ?? tables.map((methods) => methodOf(methods, frame, name)).find(Boolean);
   if (member ?? OTHER_MEMBERS.test(name)) return member;
   const column = frame.shape === 'frame' ? frame.columns.find(({ label }) => label === name) : undefined;

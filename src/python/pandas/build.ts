@@ -12,7 +12,7 @@ import { checkSize, ordered, PyList } from '../values/containers';
 import type { Context } from '../values/context';
 import { asScalar } from '../values/convert';
 import { type Cells, nodesOf } from '../values/expression';
-import { allRows, keepRows, type Rows, sequence, unlabelled } from '../values/rows';
+import { allRows, type Rows, sequence, takeRows, unlabelled } from '../values/rows';
 import { Constant, known, refuse, type Value } from '../values/value';
 import { sideBySide } from './align';
 import { Frame } from './frame';
@@ -119,8 +119,10 @@ function vectorFrom(items: Value[]): Frame {
       ? item.place.index
       : [],
   );
-  if (place && picks.length === items.length)
-    return new Frame('vector', unlabelled(keepRows(place.rows, picks)), [place.column]);
+  if (place && picks.length === items.length) {
+    const isWhole = picks.length === place.rows.positions.length && picks.every((pick, index) => pick === index);
+    return new Frame('vector', unlabelled(isWhole ? place.rows : takeRows(place.rows, picks)), [place.column]);
+  }
   const [cells, rows] = [items.map(asCell), inlineRows(items.length)];
   const dtype = dtypeOf(
     cells,

@@ -1,5 +1,6 @@
 import { type Cell, type Column, numbersOf, numeric, valuesOf } from '../values/column';
 import { PyDict } from '../values/containers';
+import type { Context } from '../values/context';
 import type { Call, Entry, Methods } from '../values/entry';
 import type { Rows } from '../values/rows';
 import { Constant, known, NONE, refuse, type Value } from '../values/value';
@@ -151,8 +152,8 @@ export function replacementOf(text: string): () => string {
   return text.includes('\\') ? refuse('this replacement is not understood') : () => text;
 }
 
-export function where(condition: Value, yes: Value, no: Value, call: Call, labelled: boolean): Frame {
-  const { shape, rows, sides } = broadcast([no, yes, condition], call.context, labelled);
+export function where(condition: Value, yes: Value, no: Value, context: Context, labelled: boolean): Frame {
+  const { shape, rows, sides } = broadcast([no, yes, condition], context, labelled);
   const columns = sides[2].map((mask, index) =>
     chosen(
       valuesOf(mask, rows).map((cell) => (cell === null ? !labelled : Boolean(cell))),
@@ -167,7 +168,7 @@ export function where(condition: Value, yes: Value, no: Value, call: Call, label
 
 export function clipped(frame: Frame, low: Value | undefined, high: Value | undefined, call: Call): Frame {
   const bounded = (current: Frame, operator: string, bound?: Value) =>
-    bound ? where(operate(operator, current, bound, call.context), bound, current, call, true) : current;
+    bound ? where(operate(operator, current, bound, call.context), bound, current, call.context, true) : current;
   return bounded(bounded(frame, '<', low), '>', high);
 }
 
@@ -176,7 +177,7 @@ function masking(keeps: boolean): Entry<Frame> {
     parameters: 'cond, other, *, inplace',
     run(call, frame) {
       const other = call.optional('other') ?? new Constant(NaN);
-      const result = where(call.value('cond'), keeps ? frame : other, keeps ? other : frame, call, true);
+      const result = where(call.value('cond'), keeps ? frame : other, keeps ? other : frame, call.context, true);
       if (result.count !== frame.count) refuse('the condition has other rows than the table');
       return delivered(
         call,

@@ -8,7 +8,7 @@ import { seriesDict } from './apply';
 import { asColumns, asLabel, withColumns } from './assign';
 import { asCell, cellValues, constantColumn, labelsOf } from './build';
 import { delivered, patternOf } from './cleaning';
-import { columnsOfTypes, knownDtype } from './dtypes';
+import { columnsOfTypes, numericColumns } from './dtypes';
 import { Frame } from './frame';
 import { Index, labelsIn } from './labels';
 import { rowsWhere } from './row-methods';
@@ -206,8 +206,7 @@ export const COLUMN_METHODS: Methods<Frame> = {
   },
   _get_numeric_data: {
     parameters: '',
-    run: (_, frame) =>
-      frame.with(frame.columns.filter((column) => ['int', 'float', 'bool'].includes(knownDtype(column)))),
+    run: (_, frame) => frame.with(numericColumns(frame)),
   },
   filter: {
     parameters: 'items, like, regex, axis',

@@ -107,6 +107,10 @@ export function columnsOfTypes(frame: Frame, include?: Value, exclude?: Value): 
   );
 }
 
+export function numericColumns({ columns }: Frame): Column[] {
+  return columns.filter((column) => ['int', 'float', 'bool'].includes(knownDtype(column)));
+}
+
 /** A cell as `str` shows it. */
 export function cellText(cell: Cell, dtype: Dtype): string {
   if (cell === null) return 'nan';

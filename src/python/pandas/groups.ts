@@ -68,8 +68,9 @@ class Groups extends Immutable {
     const { rows } = this.frame;
     const [groups, cells] = [new Map<string, number[]>(), this.keys.map((key) => valuesOf(key, rows))];
     rowKeys(this.keys, rows).forEach((key, place) => {
-      if (cells.every((values) => values[place] !== null))
-        void (groups.get(key)?.push(place) ?? groups.set(key, [place]));
+      if (cells.some((values) => values[place] === null)) return;
+      if (!groups.has(key)) groups.set(key, []);
+      groups.get(key)?.push(place);
     });
     return [...groups.values()];
   }

@@ -1,12 +1,13 @@
-import type { Column } from '../values/column';
+import { type Cell, type Column, sortedLevels, valuesOf } from '../values/column';
 import { listOf, ordered } from '../values/containers';
 import type { Context } from '../values/context';
 import { asString, oneOrMany } from '../values/convert';
 import type { Call, Methods } from '../values/entry';
 import { keepRows, type Rows, unlabelled } from '../values/rows';
 import { Constant, known, refuse, type Value } from '../values/value';
-import { byLabel, freshRows, joinOnLabels, onto } from './align';
+import { type Block, byLabel, freshRows, joinOnLabels, onto, placesOf } from './align';
 import { asLabel } from './assign';
+import { patched } from './fill';
 import { Frame } from './frame';
 import { labelsIn } from './labels';
 import { rowKeys } from './row-methods';
@@ -70,53 +71,83 @@ function keyColumns(frame: Frame, labels: Column['label'][]): Column[] {
   return labels.map((label) => frame.columns[columnIndex(frame, new Constant(label))]);
 }
 
-/** For each row of the result, its rows on the left and on the right. */
-function matches(left: string[], right: string[], keepsAll: boolean, context: Context): [number[], number[]] {
+type How = 'inner' | 'left' | 'right' | 'outer';
+
+/** Each row of `keys` beside each row of `others` that matches it, or with `keepsAll` beside −1 if none does. */
+function matches(keys: string[], others: string[], keepsAll: boolean, context: Context): [number, number][] {
   const places = new Map<string, number[]>();
-  right.forEach((key, place) => places.get(key)?.push(place) ?? places.set(key, [place]));
-  const found = left.map((key) => places.get(key) ?? (keepsAll ? [-1] : []));
+  others.forEach((key, place) => places.get(key)?.push(place) ?? places.set(key, [place]));
+  const found = keys.map((key) => places.get(key) ?? (keepsAll ? [-1] : []));
   const total = found.reduce((sum, list) => sum + list.length, 0);
   if (total > ROW_LIMIT) refuse('this join gives too many rows to follow');
   context.spend(total);
-  return [found.flatMap((list, place) => list.map(() => place)), found.flat()];
+  return found.flatMap((list, place) => list.map((other): [number, number] => [place, other]));
+}
+
+/** For each row of a merge, its rows on the left and on the right. An outer merge is sorted by its key. */
+function pairsOf(left: Block, right: Block, how: How, context: Context): [number, number][] {
+  const [leftKeys, rightKeys] = [left, right].map(({ columns, rows }) => rowKeys(columns, rows));
+  if (how === 'inner' || how === 'left') return matches(leftKeys, rightKeys, how === 'left', context);
+  const fromRight = matches(rightKeys, leftKeys, true, context).map(([to, from]): [number, number] => [from, to]);
+  if (how === 'right') return fromRight;
+  if (left.columns.length > 1) refuse('an outer merge on several keys is not understood');
+  const [own, others] = [left, right].map(({ columns, rows }) => valuesOf(columns[0], rows));
+  const ranks = new Map<Cell, number>(sortedLevels([...own, ...others]).map((level, rank) => [level, rank]));
+  const rankOf = ([from, to]: [number, number]) => ranks.get(from < 0 ? others[to] : own[from]) ?? ranks.size;
+  const pairs = [...matches(leftKeys, rightKeys, true, context), ...fromRight.filter(([from]) => from < 0)];
+  return pairs.sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 export function merged(call: Call, left: Frame): Frame {
+  const { context } = call;
   const right = asTable(call.value('right'));
-  const how = call.choice('how', ['inner', 'left']);
+  const how = call.choice('how', ['inner', 'left', 'right', 'outer']);
   const suffixes = oneOrMany(call.optional('suffixes') ?? listOf(['_x', '_y'])).map((suffix) => asString(suffix));
-  if (call.boolean('left_index') && call.boolean('right_index')) return joined(left, right, how, suffixes);
-  if (call.boolean('left_index') || call.boolean('right_index'))
-    refuse('merging an index with a column is not understood');
+  if (call.boolean('left_index') && call.boolean('right_index') && how !== 'right')
+    return joined(left, right, how, suffixes);
+  if (call.boolean('left_index') || call.boolean('right_index')) refuse('this merge on an index is not understood');
   const shared = left.columns
     .map(({ label }) => label)
     .filter((label) => right.columns.some((column) => column.label === label));
   const [leftKeys, rightKeys] = ['left_on', 'right_on'].map((name) => {
     const given = call.optional(name) ?? call.optional('on');
-    return given ? labelsIn(given, call.context).map(asLabel) : shared;
+    return given ? labelsIn(given, context).map(asLabel) : shared;
   });
   if (leftKeys.length === 0) refuse('the tables have no column in common', 'MergeError');
-  const [from, to] = matches(
-    rowKeys(keyColumns(left, leftKeys), left.rows),
-    rowKeys(keyColumns(right, rightKeys), right.rows),
-    how === 'left',
-    call.context,
-  );
+  const pairs = pairsOf(left.with(keyColumns(left, leftKeys)), right.with(keyColumns(right, rightKeys)), how, context);
+  const [from, to] = [0, 1].map((side) => pairs.map((pair) => pair[side]));
   const repeats = new Set(from).size < from.length;
-  let rows: Rows = repeats ? freshRows(left.rows, from) : unlabelled(keepRows(left.rows, from));
+  let rows: Rows = repeats || from.includes(-1) ? freshRows(left.rows, from) : unlabelled(keepRows(left.rows, from));
   if (!left.rows.base.file && right.rows.base.file) rows = freshRows(right.rows, to);
-  if (repeats && how === 'inner')
-    rows = {
-      ...rows,
-      disorder: call.context.unknown('the order of the rows of this join depends on the version of pandas'),
-    };
-  const others = right.columns.filter(
-    ({ label }) => !rightKeys.some((key, index) => key === label && leftKeys[index] === label),
-  );
+  const unsure =
+    repeats && how === 'inner'
+      ? context.unknown('the order of the rows of this join depends on the version of pandas')
+      : undefined;
+  rows = {
+    ...rows,
+    disorder: unsure ?? left.rows.disorder ?? (repeats || how === 'right' ? right.rows.disorder : undefined),
+  };
+  const isKey = ({ label }: Column) => rightKeys.some((key, index) => key === label && leftKeys[index] === label);
+  const others = onto(right, rows, to);
+  const own = onto(left, rows, from).map((column) => {
+    const twin = from.includes(-1) && isKey(column) ? others.find(({ label }) => label === column.label) : undefined;
+    return twin
+      ? patched(
+          column,
+          rows,
+          from.map((place) => place >= 0),
+          valuesOf(twin, rows),
+        )
+      : column;
+  });
   return new Frame(
     'frame',
     rows,
-    suffixed(onto(left, rows, from), onto({ rows: right.rows, columns: others }, rows, to), suffixes),
+    suffixed(
+      own,
+      others.filter((column) => !isKey(column)),
+      suffixes,
+    ),
   );
 }
 
@@ -133,12 +164,19 @@ export const MERGE_PARAMETERS =
 export const JOINING: Methods<Frame> = {
   merge: { parameters: MERGE_PARAMETERS, run: merged },
   join: {
-    parameters: 'other, !on, how, lsuffix, rsuffix',
+    parameters: 'other, on, how, lsuffix, rsuffix',
     run(call, frame) {
       const [how, suffixes] = [
         call.choice('how', ['left', 'inner', 'outer']),
         [call.string('lsuffix', ''), call.string('rsuffix', '')],
       ];
+      const on = call.optional('on');
+      if (on) {
+        if (how !== 'left') refuse('only a left join on a column is understood');
+        const other = asTable(call.value('other'));
+        const places = placesOf(valuesOf(frame.columns[columnIndex(frame, on)], frame.rows), other.rows);
+        return frame.with(suffixed([...frame.columns], onto(other, frame.rows, places), suffixes));
+      }
       return oneOrMany(call.value('other')).reduce<Frame>(
         (left, right) => joined(left, asTable(right), how, suffixes),
         frame,

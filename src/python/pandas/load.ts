@@ -1,74 +1,22 @@
-import type { Table, TableColumn, TableRequest } from '../../table/table';
+import type { TableRequest } from '../../table/table';
 import { OpenFile } from '../stdlib/files';
 import { type Cell, cellsOf, type Column, parseNumber, valuesOf } from '../values/column';
 import { PyDict } from '../values/containers';
-import { asBoolean, asInteger, asPath, oneOrMany } from '../values/convert';
+import { asBoolean, asInteger, oneOrMany } from '../values/convert';
 import type { Call, Entry, Library } from '../values/entry';
-import type { Leaf } from '../values/expression';
-import { allRows } from '../values/rows';
-import { Constant, isNone, PyObject, refuse, Unknown, type Value } from '../values/value';
+import { unlabelled } from '../values/rows';
+import { Constant, isNone, PyObject, refuse, type Value } from '../values/value';
 import { orUnknown } from './arithmetic';
 import { asLabel } from './assign';
 import { asCell, cellsIn } from './build';
 import { asDates } from './dates';
 import { converted, typeName } from './dtypes';
 import { rewritten } from './fill';
-import { Frame } from './frame';
+import type { Frame } from './frame';
 import { labelsIn } from './labels';
+import { rowsWhere } from './row-methods';
 import { selectColumns } from './select';
-
-/** A table that is read twice has the same leaves, so its copies can be combined. */
-const leaves = new WeakMap<TableColumn, Leaf>();
-
-function clause(message: string): string {
-  return message.replace(/\.$/, '');
-}
-
-function columnFrom(source: TableColumn, call: Call, ignoresFaults: boolean): Column {
-  const label = source.name;
-  if (source.fault && !ignoresFaults)
-    return {
-      label,
-      dtype: 'float',
-      expression: { kind: 'unknown', cause: call.context.unknown(clause(source.fault.message)) },
-    };
-  const cells = source.kind === 'text' ? { codes: source.codes, levels: source.levels } : source.values;
-  const expression = leaves.get(source) ?? { kind: 'leaf', name: label, cells, raw: true, sources: [] };
-  leaves.set(source, expression);
-  if (source.kind === 'text') return { label, expression, dtype: 'object' };
-  const isComplete = source.spelling !== 'decimal' && !source.values.some(Number.isNaN);
-  if (source.spelling === 'boolean') return { label, expression, dtype: isComplete ? 'bool' : 'object' };
-  return { label, expression, dtype: isComplete ? 'int' : 'float' };
-}
-
-/** Reads the file that the argument `name` names. With `ignoresFaults`, a cell that is not a number is missing. */
-export async function loadTable(
-  call: Call,
-  name: string,
-  request: TableRequest,
-  ignoresFaults = false,
-): Promise<Frame> {
-  const { context } = call;
-  const given = call.value(name);
-  const path = given instanceof OpenFile ? given.take() : asPath(given);
-  const location = call.argument(name)?.location ?? context.location;
-  let table: Table | undefined;
-  for (const uri of context.candidates(path)) {
-    const result = await context.sources.table(uri, request);
-    if ('table' in result) table = result.table;
-    else if (!result.absent) refuse(new Unknown(clause(result.fault.message), location));
-    if (table) break;
-  }
-  if (!table) refuse(new Unknown(`the data file "${path}" is not there`, location), 'FileNotFoundError');
-  context.spend(20_000);
-  const { uri, sha256, lines, rowCount } = table;
-  const rows = allRows({ count: rowCount, file: { uri, sha256, lines, path: location } });
-  return new Frame(
-    'frame',
-    rows,
-    table.columns.map((column) => columnFrom(column, call, ignoresFaults)),
-  );
-}
+import { loadTable } from './table-file';
 
 function delimiterOf(call: Call, fallback: string): string {
   const given = call.string('sep', call.string('delimiter', fallback));
@@ -78,12 +26,34 @@ function delimiterOf(call: Call, fallback: string): string {
   return given.length === 1 && !isSniffed ? given : refuse('this separator is not understood');
 }
 
+/** The lines, from 0, that `skiprows` lists. */
+function skippedLines(call: Call): Set<Cell> {
+  const skipped = call.optional('skiprows');
+  return new Set(!skipped || skipped instanceof Constant ? [] : cellsIn(skipped, call.context));
+}
+
+/** Without the rows that `skiprows` lists below the header, such as one of units, which made numbers look like text. */
+function withoutSkipped(frame: Frame, call: Call): Frame {
+  const [skipped, { base, positions }] = [skippedLines(call), frame.rows];
+  const rows =
+    skipped.size > 0 &&
+    unlabelled(rowsWhere(frame.rows, (row) => !skipped.has((base.file?.lines[positions[row]] ?? 0) - 1)));
+  if (!rows || rows.positions.length === frame.count) return frame;
+  const kept = frame.with(frame.columns, rows);
+  return kept.map((column) =>
+    column.dtype === 'object' && !call.optional('decimal') ? reparsed(column, kept, (cell) => cell) : column,
+  );
+}
+
 function requestOf(call: Call, delimiter: string): TableRequest {
   const [header, names, skipped] = [call.argument('header')?.value, call.optional('names'), call.optional('skiprows')];
   const isInferred = !header || asCell(header) === 'infer';
   const headerRow = isInferred ? (names ? undefined : 0) : isNone(header) ? undefined : asInteger(header, '`header`');
-  const lines = !skipped ? [] : skipped instanceof Constant ? undefined : cellsIn(skipped, call.context);
-  if (lines?.some((line, index) => line !== index)) refuse('skipping rows other than the first is not understood');
+  const lines = skippedLines(call);
+  let leading = skipped instanceof Constant ? call.integer('skiprows') : 0;
+  while (lines.has(leading)) leading++;
+  if (lines.size > leading && (call.optional('nrows') ?? headerRow))
+    refuse('this list of rows to skip is not understood');
   const [missing, types] = [call.optional('na_values'), call.optional('dtype')];
   const textTypes = types instanceof PyDict ? types.pairs().filter(([, type]) => isTextType(type)) : [];
   if (!call.boolean('keep_default_na', true) || !call.boolean('na_filter', true))
@@ -92,10 +62,7 @@ function requestOf(call: Call, delimiter: string): TableRequest {
     conventions: 'pandas',
     delimiter: delimiterOf(call, delimiter),
     header: names ? cellsIn(names, call.context).map(String) : headerRow !== undefined,
-    skipRows:
-      (lines?.length ?? call.integer('skiprows')) +
-      (headerRow ?? 0) +
-      Number(names !== undefined && headerRow !== undefined),
+    skipRows: leading + (headerRow ?? 0) + Number(names !== undefined && headerRow !== undefined),
     ...(call.optional('nrows') && { maxRows: call.integer('nrows') }),
     ...Object.fromEntries(
       ['decimal', 'encoding', 'comment'].flatMap((name) => (call.optional(name) ? [[name, call.string(name)]] : [])),
@@ -149,7 +116,7 @@ function adjusted(column: Column, frame: Frame, call: Call): Column {
   if (column.dtype === 'object' && call.optional('thousands')) {
     const mark = call.string('thousands');
     const bare = (cell: Cell) => (typeof cell === 'string' ? cell.replaceAll(mark, '') : cell);
-    if (mark !== ',') refuse('this thousands separator is not understood');
+
     if (valuesOf(result, frame.rows).every((cell) => cell === null || parseNumber(String(bare(cell))) !== undefined))
       result = reparsed(result, frame, bare);
   }
@@ -181,17 +148,29 @@ async function usedColumns(columns: Column[], call: Call): Promise<Column[]> {
   return columns.filter((_, place) => places.includes(place));
 }
 
+/** The header's names, if the rows have more cells than it has. `index_col` then counts among those cells. */
+async function shortHeader(call: Call, request: TableRequest): Promise<Column['label'][] | undefined> {
+  if (request.header !== true || !call.optional('index_col') || call.value('filepath_or_buffer') instanceof OpenFile)
+    return undefined;
+  const named = await loadTable(call, 'filepath_or_buffer', { ...request, maxRows: 1 });
+  const bare = await loadTable(call, 'filepath_or_buffer', { ...belowHeader(request), maxRows: 1 });
+  if (bare.columns.length <= named.columns.length) return undefined;
+  return call.optional('usecols')
+    ? refuse('the rows have more cells than the header')
+    : named.columns.map(({ label }) => label);
+}
+
+function belowHeader(request: TableRequest): TableRequest {
+  return { ...request, header: false, skipRows: (request.skipRows ?? 0) + Number(request.header === true) };
+}
+
 async function readDelimited(call: Call, delimiter: string): Promise<Frame> {
   const request = requestOf(call, delimiter);
   const [names, used, index] = [call.optional('names'), call.optional('usecols'), call.optional('index_col')];
   if (call.string('thousands', ',') !== ',') refuse('this thousands separator is not understood');
-  const labels = names && cellsIn(names, call.context).map(asLabel);
-  // Names are read on as positions, since with `usecols` or `index_col` they may be fewer than the columns.
-  const file = await loadTable(
-    call,
-    'filepath_or_buffer',
-    names && (used ?? index) ? { ...request, header: false } : request,
-  );
+  const labels = names ? cellsIn(names, call.context).map(asLabel) : await shortHeader(call, request);
+  // The names are put on afterwards, since with `usecols` or `index_col` they may be fewer than the columns.
+  const file = await loadTable(call, 'filepath_or_buffer', labels && (used ?? index) ? belowHeader(request) : request);
   const surplus = labels ? file.columns.length - labels.length : 0;
   const labelled = (columns: readonly Column[], offset: number) =>
     columns.map((column, place): Column => {
@@ -217,7 +196,10 @@ async function readDelimited(call: Call, delimiter: string): Promise<Frame> {
   if (surplus < 0) refuse('there are more names than columns');
   const kept = namesTheUsed ? labelled(await usedColumns([...file.columns], call), 0) : await usedColumns(all, call);
   if (namesTheUsed && kept.length !== labels?.length) refuse('the names do not match `usecols`');
-  const frame = file.with(kept.slice(0, index && asCell(index) === false ? labels?.length : undefined));
+  const frame = withoutSkipped(
+    file.with(kept.slice(0, index && asCell(index) === false ? labels?.length : undefined)),
+    call,
+  );
   const typed = frame.map((column) => orUnknown(column, call.context, () => adjusted(column, frame, call)));
   return index ? indexed(typed, index) : typed;
 }

@@ -1,6 +1,6 @@
 import { generatorFor, loseGenerator } from '../numpy/random';
 import { roundHalfEven } from '../stdlib/formatting';
-import { type Cell, cellsOf, type Column, valuesOf } from '../values/column';
+import { type Cell, cellsOf, type Column, numbersOf, valuesOf } from '../values/column';
 import { Slice } from '../values/containers';
 import { asBoolean, oneOrMany } from '../values/convert';
 import type { Call, Entry, Methods } from '../values/entry';
@@ -143,6 +143,23 @@ function end(slice: (count: number) => Slice): Entry<Frame> {
   };
 }
 
+function extremes(sign: number): Entry<Frame> {
+  return {
+    parameters: 'n, columns',
+    run(call, frame) {
+      const [column, ...others] = subsetOf(call, frame, 'columns');
+      const values =
+        others.length > 0 ? refuse('ranking by several columns is not understood') : numbersOf(column, frame.rows);
+      const order = [...values.keys()]
+        .filter((row) => !Number.isNaN(values[row]))
+        .sort((a, b) => sign * (values[a] - values[b]));
+      const count = call.integer('n', 5);
+      if (count >= order.length || count < 0) refuse('ranking all the rows is not understood');
+      return frame.with(frame.columns, takeRows(frame.rows, order.slice(0, count)));
+    },
+  };
+}
+
 export const ROW_METHODS: Methods<Frame> = {
   dropna: { parameters: 'axis, how, *, thresh, subset, inplace, ignore_index', run: dropMissing },
   drop_duplicates: {
@@ -163,6 +180,8 @@ export const ROW_METHODS: Methods<Frame> = {
         fixedColumn(0, repeats(call, frame), frame.rows, [], 'bool'),
       ]),
   },
+  nlargest: extremes(-1),
+  nsmallest: extremes(1),
   head: end((count) => new Slice(NONE, new Constant(count), NONE)),
   tail: end((count) => new Slice(new Constant(-count), count === 0 ? new Constant(0) : NONE, NONE)),
   sample: {

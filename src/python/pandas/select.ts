@@ -2,7 +2,7 @@ import { type Cell, type Column, valuesOf } from '../values/column';
 import { PyList, Slice } from '../values/containers';
 import type { Context } from '../values/context';
 import { placeIn } from '../stdlib/lists';
-import { keepRows, type Rows, sequence, takeRows, unlabelled } from '../values/rows';
+import { keepRows, type Rows, sameRows, sequence, takeRows, unlabelled } from '../values/rows';
 import { reprOf } from '../values/text';
 import {
   Constant,
@@ -19,6 +19,7 @@ import {
 import { byLabel, byPosition } from './align';
 import { setCells } from './assign';
 import { asCell, asFrame, cellsIn, cellValues, labelsOf, seriesOf, vectorOf } from './build';
+import { where } from './cleaning';
 import { Frame } from './frame';
 
 export type By = 'label' | 'position';
@@ -96,10 +97,10 @@ function picksAmong(labels: () => Cell[], length: number, given: Value, by: By, 
   const items = isSingle ? [key] : key instanceof PyList ? key.items : [];
   const origins = items.map((item) => (item instanceof Constant ? item.origin : undefined));
   if (by === 'position') return { isSingle, places: cells.map((cell) => placeIn(length, new Constant(cell))), origins };
-  const where = new Map<Cell, number[]>();
-  labels().forEach((label, place) => where.get(label)?.push(place) ?? where.set(label, [place]));
+  const holders = new Map<Cell, number[]>();
+  labels().forEach((label, place) => holders.get(label)?.push(place) ?? holders.set(label, [place]));
   const found = cells.map(
-    (cell) => where.get(cell) ?? refuse(`the table has no column or row ${reprOf(new Constant(cell))}`, 'KeyError'),
+    (cell) => holders.get(cell) ?? refuse(`the table has no column or row ${reprOf(new Constant(cell))}`, 'KeyError'),
   );
   return {
     isSingle: isSingle && found[0].length === 1,
@@ -202,7 +203,11 @@ async function resolved(key: Value, frame: Frame, context: Context): Promise<Val
 
 export async function getItem(frame: Frame, given: Value, context: Context): Promise<Value> {
   const [rowKey, columnKey, by] = plainKeys(frame, await resolved(given, frame, context));
-  if (given instanceof Frame && !given.isFlat && frame.shape === 'frame') refuse('a table as a mask is not understood');
+  if (given instanceof Frame && !given.isFlat && frame.shape === 'frame') {
+    if (given.columns.some(({ dtype }) => dtype !== 'bool') || !sameRows(given.rows, frame.rows))
+      refuse('this table as a mask is not understood');
+    return where(given, frame, new Constant(NaN), context, true);
+  }
   const result = selectCells(frame, rowKey, columnKey, by, context);
   if (!frame.isFlat || !(columnKey instanceof Constant)) return result;
   const vector = isNone(columnKey) ? asFrame(result, context) : refuse('this array has one dimension', 'IndexError');

@@ -17,7 +17,7 @@ import {
   seriesOf,
   vectorOf,
 } from './build';
-import { converted, knownDtype } from './dtypes';
+import { converted, numericColumns } from './dtypes';
 import { filled } from './fill';
 import { Frame } from './frame';
 
@@ -75,9 +75,7 @@ export function reduce(frame: Frame, reduction: Reduction, call: Call, whole = f
   const { rows } = frame;
   const axis = axisOf(call);
   if (frame.isFlat) return reduction.down(frame.only, rows);
-  const columns = call.boolean('numeric_only')
-    ? frame.columns.filter((column) => ['int', 'float', 'bool'].includes(knownDtype(column)))
-    : frame.columns;
+  const columns = call.boolean('numeric_only') ? numericColumns(frame) : frame.columns;
   if (axis === 1) {
     const column =
       reduction.across?.(frame.with(columns), call.context) ?? refuse('this along each row is not understood');

@@ -41,6 +41,8 @@ export interface Context {
   read(path: string): Promise<{ uri: string; text: string }>;
   /** The items of anything that can be iterated; else it refuses. */
   items(value: Value): Value[];
+  /** Whether a `try` is waiting for this exception. */
+  catches(exception: string): boolean;
   /** Call it before changing an object, so that a change that may not happen spoils it. */
   mutate(object: PyObject): void;
   /** Says that code that is not understood got hold of these values. */

@@ -160,6 +160,7 @@ export class Builtin<Self = undefined> extends PyObject {
     } catch (error) {
       const cause = causeOf(error, context);
       if (entry.otherwise) return entry.otherwise(cause, call, self);
+      if (error instanceof Refusal && error.raises && context.catches(error.raises)) throw error;
       changed?.spoil(cause);
       const out = args.keywords.get('out');
       if (out) context.expose([out.value], cause);

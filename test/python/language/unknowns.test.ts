@@ -57,6 +57,11 @@ describe('what may have changed the table gives no figure', () => {
     ['class Box(other.Base):\n    pass\nBox().clean(cars)', 'other.Base'],
     ['X = np.array(cars[["weight", "year"]])\nX[0][1] = 5\nRidge().fit(X, cars.mpg)', 'X[0][1]'],
     ['try:\n    cars.loc[999] = 1\nexcept KeyError:\n    pass', 'cars.loc'],
+    [
+      'def f(row):\n    row["weight"] = 1\n    return row["weight"]\ncars["weight"] = cars.apply(f, axis=1)',
+      'row["weight"] = 1',
+    ],
+    ['cars = cars.sort_values("year")\ncars = cars.drop(cars.index[:50])', 'sort_values'],
     ['exec(flag)', 'exec'],
     ['cars = cars.sort_values("year").head(100)', 'sort_values'],
     ['cars = cars.sample(100)', 'sample'],
@@ -97,6 +102,9 @@ describe('unknowns that reach no fit cost nothing', () => {
     'cars = pd.read_csv("absent.csv" if os.path.exists("absent.csv") else "data/cars.csv").dropna()',
     'from pathlib import Path\nwith (Path.cwd() / "data" / "cars.csv").open() as file:\n    cars = pd.read_csv(file).dropna()',
     'try:\n    import google.colab\n    cars = None\nexcept ImportError:\n    pass',
+    'try:\n    cars.drop(columns="absent", inplace=True)\nexcept KeyError:\n    pass',
+    'from sklearn.svm import SVR\nnp.random.seed(0)\nSVR()\ncars = cars.sample(frac=1).head(392)',
+    'for model in [Ridge()]:\n    print(model.__class__.__name__, type(model).__name__, f"{model}")\n    model.fit(cars[["year"]], cars.mpg)',
     'cars = cars.sample(frac=1).sort_values("year")',
     'big = ["a" * 10 ** 10, 2 ** 10 ** 9, [0] * 10 ** 12, np.zeros((10 ** 9, 10 ** 9)), f"{1:99999999999}"]',
   ])('%s', async (body) => {
