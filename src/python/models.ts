@@ -9,7 +9,7 @@ import { distinctProblems, failedFit, notAnalysed, unfitted } from './fit/proble
 import { Texts } from './fit/texts';
 import { toSpec } from './fit/to-spec';
 import { PATSY } from './formula/patsy';
-import { evaluate, type Evaluation } from './language/evaluate';
+import { evaluate, type Evaluation, type Script } from './language/evaluate';
 import { POLYFIT } from './polyfit';
 import { SKLEARN } from './sklearn/library';
 import { STATSMODELS } from './statsmodels/library';
@@ -18,15 +18,13 @@ import { Unknown } from './values/value';
 
 /** Follows a script, and turns each fit that it reaches into a model or into the reason why there is none. */
 export async function readModels(
-  uri: string,
-  text: string,
-  sources: Sources,
+  script: Omit<Script, 'libraries'>,
   settings: ProjectSettings,
 ): Promise<Pick<Reading, 'models' | 'problems' | 'ignores'>> {
+  const { uri, sources, checkpoint } = script;
   const tables: Table[] = [];
   const evaluation = await evaluate({
-    uri,
-    text,
+    ...script,
     sources: noting(sources, tables),
     libraries: [SKLEARN, STATSMODELS, PATSY, POLYFIT],
   });
@@ -49,6 +47,7 @@ export async function readModels(
       fail(fit, outcome);
       continue;
     }
+    await checkpoint?.();
     try {
       const built = toSpec(fit, outcome, { texts, settings, splits });
       const editable = { fit, trained: outcome, built, fits, texts, section: settings.section };

@@ -13,7 +13,7 @@ function mayFit(text: string): boolean {
 }
 
 /** Reads the models of a script or notebook. The evaluator is loaded only for a file that may have one. */
-export async function readPython(uri: string, sources: Sources): Promise<Reading> {
+export async function readPython(uri: string, sources: Sources, checkpoint?: () => Promise<void>): Promise<Reading> {
   const source = await sources.text(uri, /\.ipynb$/i.test(uri) ? NOTEBOOK_LIMIT : SCRIPT_LIMIT);
   if ('text' in source && !mayFit(source.text)) return NOTHING;
   const settings = await readProjectSettings(uri, sources);
@@ -27,5 +27,5 @@ export async function readPython(uri: string, sources: Sources): Promise<Reading
     };
   }
   const { readModels } = await import('./models');
-  return { ...reading, ...(await readModels(uri, source.text, sources, settings)) };
+  return { ...reading, ...(await readModels({ uri, text: source.text, sources, checkpoint }, settings)) };
 }

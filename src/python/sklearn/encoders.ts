@@ -4,7 +4,16 @@ import { nameOf } from '../fit/names';
 import { checkTermCount } from '../fit/terms';
 import { filled } from '../pandas/fill';
 import { Index } from '../pandas/labels';
-import { type Cell, type Column, fixedLeaf, numbersOf, oneHot, sortedLevels, valuesOf } from '../values/column';
+import {
+  type Cell,
+  cellsOf,
+  type Column,
+  fixedLeaf,
+  numbersOf,
+  oneHot,
+  sortedLevels,
+  valuesOf,
+} from '../values/column';
 import { PyList } from '../values/containers';
 import { asScalar } from '../values/convert';
 import type { Call, Library } from '../values/entry';
@@ -122,10 +131,11 @@ function simpleImputer(settings: Call): Learn {
   return ({ columns, rows }) => {
     const hasText = columns.some(({ dtype }) => dtype === 'object');
     const values = columns.map((column): Level => {
-      const cells = valuesOf(column, rows);
-      if (cells.every((cell) => cell === null)) refuse(`the column \`${column.label}\` is empty`);
+      const cells = cellsOf(column, rows);
+      if ('codes' in cells ? cells.codes.every((code) => code < 0) : cells.every(Number.isNaN))
+        refuse(`the column \`${column.label}\` is empty`);
       if (strategy === 'constant') return constant ?? (hasText ? 'missing_value' : 0);
-      if (strategy === 'most_frequent') return mode(cells);
+      if (strategy === 'most_frequent') return mode(valuesOf(column, rows));
       return strategy === 'mean' ? summarize(numbersOf(column, rows)).mean : quantile(numbersOf(column, rows), 0.5);
     });
     const source =

@@ -1,12 +1,12 @@
 import { counted } from '../../protocol/format';
 import { quantile, summarize } from '../../spec/statistics';
-import { dormantTwins, STANDARDISED, standingFor } from '../fit/lineage';
+import { dormantTwins, remembered, STANDARDISED, standingFor } from '../fit/lineage';
 import { asFrame } from '../pandas/build';
 import { Frame } from '../pandas/frame';
-import { type Column, numbersOf, numeric } from '../values/column';
+import { numbersOf, numeric } from '../values/column';
 import { asNumber } from '../values/convert';
 import type { Call, Entry, Library } from '../values/entry';
-import { type Expression, nodesOf } from '../values/expression';
+import { type Expression, nodesOf, withoutNotes } from '../values/expression';
 import { type Rows, unlabelled } from '../values/rows';
 import { refuseArgument } from './component';
 import { type Learn, transformerClass } from './transformer';
@@ -62,17 +62,29 @@ function maxAbs(): Scaling {
   };
 }
 
+/** Gives expressions' values on these rows. A polynomial's many products share few factors, which are worked out once. */
+function evaluating(rows: Rows): (expression: Expression) => Float64Array {
+  const plain = (expression: Expression) => numbersOf({ label: '', dtype: 'float', expression }, rows);
+  const factor = remembered(plain);
+  const valuesOf = (expression: Expression, otherwise = plain): Float64Array => {
+    const node = withoutNotes(expression);
+    if (node.kind !== 'product') return otherwise(expression);
+    const [left, right] = [valuesOf(node.left, factor), factor(node.right)];
+    const product = new Float64Array(left.length);
+    for (let row = 0; row < product.length; row++) product[row] = left[row] * right[row];
+    return product;
+  };
+  return valuesOf;
+}
+
 /** Also learns the scale of each dormant twin, as the script would without the spline that stands for it. */
-function learnScale(column: Column, rows: Rows, scaling: Scaling): Scale {
+function learnScale(expression: Expression, valuesOf: (of: Expression) => Float64Array, scaling: Scaling): Scale {
   // An unknown column costs nothing until a fit uses it.
-  const unknown = nodesOf(column.expression).find(({ kind }) => kind === 'unknown');
+  const unknown = nodesOf(expression).find(({ kind }) => kind === 'unknown');
   if (unknown) return () => unknown;
-  const { shift, unit, standard } = scaling(numbersOf(column, rows));
+  const { shift, unit, standard } = scaling(valuesOf(expression));
   const twinScales = new Map(
-    dormantTwins(column.expression).map(({ expansion, twin }) => [
-      expansion.key,
-      learnScale({ ...column, expression: twin }, rows, scaling),
-    ]),
+    dormantTwins(expression).map(({ expansion, twin }) => [expansion.key, learnScale(twin, valuesOf, scaling)]),
   );
   return (of) => {
     let scaled: Expression = { kind: 'affine', of, shift, unit };
@@ -86,7 +98,8 @@ function learnScale(column: Column, rows: Rows, scaling: Scaling): Scale {
 
 function learning(name: string, scaling: Scaling): Learn {
   return (fitted) => {
-    const scales = fitted.columns.map((column) => learnScale(column, fitted.rows, scaling));
+    const valuesOf = evaluating(fitted.rows);
+    const scales = fitted.columns.map((column) => learnScale(numeric(column, fitted.rows), valuesOf, scaling));
     const remark = `${name} takes its statistics from ${counted(fitted.rows.positions.length, 'row')}.`;
     return ({ columns, rows }) =>
       columns.map((column, index) => ({

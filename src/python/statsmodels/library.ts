@@ -15,6 +15,7 @@ const DISCRETE = 'statsmodels.discrete.discrete_model';
 const KINDS: Record<string, ModelKind & { module: string }> = {
   OLS: { module: LINEAR, parameters: 'missing, ~hasconst, ~weights', family: () => 'linear' },
   WLS: { module: LINEAR, parameters: 'weights, missing, ~hasconst', family: () => 'linear', weights: ['weights'] },
+  GLS: { module: LINEAR, parameters: '!sigma, missing, ~hasconst', family: () => 'linear' },
   Logit: { module: DISCRETE, parameters: 'offset, ~check_rank, missing', family: () => 'logistic' },
   MNLogit: { module: DISCRETE, parameters: '~check_rank, missing', family: () => 'logistic', manyClasses: true },
   Poisson: { module: DISCRETE, parameters: 'offset, exposure, missing, ~check_rank', family: () => 'poisson' },
@@ -26,7 +27,7 @@ const KINDS: Record<string, ModelKind & { module: string }> = {
   },
 };
 
-const FOREIGN = ['Probit', 'NegativeBinomial', 'RLM', 'GLS', 'QuantReg', 'MixedLM', 'GEE'];
+const FOREIGN = ['Probit', 'NegativeBinomial', 'RLM', 'QuantReg', 'MixedLM', 'GEE'];
 
 const ADD_CONSTANT: Entry = {
   parameters: 'data, prepend, has_constant',
