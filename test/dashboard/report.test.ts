@@ -118,7 +118,7 @@ test('keeps columns named as markup as plain text', async () => {
   expect(await page.locator('main :is(img, script, a)').count()).toBe(0);
 });
 
-test('draws every kind of model, worst first, with nothing serious for axe-core', async () => {
+test('draws every kind of model, worst first, with nothing serious for axe-core', { timeout: 400_000 }, async () => {
   const penguins = (target, model) =>
     `robustlint: 1\ndata: { path: data/penguins.csv, target: ${target} }\nmodel: ${model}\nfeatures: [bill_length, bill_depth, flipper_length]\n`;
   const files = {

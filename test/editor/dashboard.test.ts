@@ -101,6 +101,14 @@ test('the tabs work by keyboard', async () => {
   ]);
 });
 
+test('every ratio can be confirmed by retraining', async () => {
+  const confirmed = panel.getByRole('row', { name: /^year/ }).locator('td').nth(1);
+  expect(await confirmed.innerText()).toBe('–');
+  await panel.getByRole('button', { name: 'Confirm all by retraining' }).click();
+  await expect.poll(() => confirmed.innerText(), { timeout: 180_000 }).toMatch(/×$/);
+  await settled();
+});
+
 test('a row opens its line of the table', async () => {
   await openView('Rows');
   const card = panel.locator('.card').first();
@@ -152,7 +160,9 @@ test('a what-if is shown beside the model, and applied as one edit that undo tak
   for (const part of ['# Chosen by hand.', '[horsepower, weight, year]', 'degree: 2', 'ridge: 0.01'])
     expect(text).toContain(part);
 
-  await editor.command('Undo');
+  await editor.lines.first().click();
+  await editor.page.locator('.editor-group-container.active .monaco-editor.focused').waitFor();
+  await editor.page.keyboard.press('ControlOrMeta+z');
   await expect.poll(() => attacked.allInnerTexts()).toEqual([before, '–']);
   expect(await editor.save('cars.model.yaml')).toBe(CARS);
 });

@@ -22,6 +22,11 @@ function degreesOf({ basis }: ModelReport): number[] {
   return basis.map(({ type, degree }) => (type === 'polynomial' ? (degree ?? PRESENT) : PRESENT));
 }
 
+/** A script's ridge is a quotient, with more digits than a field should show. */
+function ridgeText({ ridge }: ModelReport): string {
+  return String(Number(ridge.toPrecision(4)));
+}
+
 function structureOf({ features, basis, family, ridge, smoothing }: ModelReport): string {
   const names = [features.map(({ name }) => name), basis.map(({ label }) => label)];
   return JSON.stringify([names, family, ridge, smoothing?.sigma]);
@@ -37,7 +42,7 @@ export function draftFor(model: ModelReport, earlier?: Draft): Draft {
     degrees: degreesOf(model),
     kernel: model.kernel !== undefined,
     quadratic: false,
-    ridge: String(model.ridge),
+    ridge: ridgeText(model),
     sigma: String(model.smoothing?.sigma ?? 0),
   };
 }
@@ -77,7 +82,7 @@ export function changesOf(model: ModelReport, draft: Draft): { changes: Change[]
   if (model.kernel && !draft.kernel) changes.push({ kind: 'drop-kernel' });
   if (draft.quadratic) changes.push({ kind: 'add-quadratic' });
   // A linear model takes a kernel's place with no ridge.
-  const ridgeSoFar = model.kernel && !draft.kernel ? 0 : model.ridge;
+  const ridgeSoFar = model.kernel && !draft.kernel ? 0 : Number(ridgeText(model));
   if (ridge !== ridgeSoFar) changes.push({ kind: 'set-ridge', ridge });
   if (sigma !== (model.smoothing?.sigma ?? 0)) changes.push({ kind: 'set-smoothing', sigma });
   return { changes };
@@ -86,5 +91,5 @@ export function changesOf(model: ModelReport, draft: Draft): { changes: Change[]
 /** The kernel's ridge means nothing to the linear model, so the field follows the switch. */
 export function switchKernel(model: ModelReport, draft: Draft, kept: boolean): void {
   draft.kernel = kept;
-  draft.ridge = String(kept ? model.ridge : 0);
+  draft.ridge = kept ? ridgeText(model) : '0';
 }

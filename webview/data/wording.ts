@@ -1,6 +1,6 @@
 import { formatNumber, formatPercent } from '../../src/protocol/format';
 import { MEASURES } from '../../src/protocol/measure';
-import type { ModelReport } from '../../src/protocol/report';
+import type { FeatureReport, ModelReport } from '../../src/protocol/report';
 
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
@@ -34,15 +34,17 @@ export function errorChange(model: ModelReport, from: number, to: number): numbe
   return errorOf(model, to) / errorOf(model, from) - 1;
 }
 
-/** Those that the attacker may move, each with how far at the configured ε. */
-export function mutableColumns({ features }: ModelReport): { name: string; reach: number }[] {
+/** Each once, though two features may share one. */
+export function columnsOf({ features }: ModelReport): FeatureReport['columns'] {
   const byName = new Map(features.flatMap(({ columns }) => columns).map((column) => [column.name, column]));
-  return [...byName.values()].filter(({ reach }) => reach > 0);
+  return [...byName.values()];
 }
 
 /** "weight by up to 78 or year by up to 0.34", at a multiple of the configured ε. */
 export function reachExample(model: ModelReport, multiple = 1): string {
-  const examples = mutableColumns(model).slice(0, 2);
+  const examples = columnsOf(model)
+    .filter(({ reach }) => reach > 0)
+    .slice(0, 2);
   const moves = examples.map(({ name, reach }) => `${name} by up to ${formatNumber(reach * multiple, 2)}`).join(' or ');
   return model.attack.wasserstein === 'inf' ? `${moves} in every row` : `${moves} in the average row`;
 }

@@ -58,7 +58,8 @@ export function table(label: string, headings: readonly string[], rows: readonly
       cells.map((cell) => h('td', {}, cell)),
     ),
   );
-  return h('table', { 'aria-label': label }, h('thead', {}, head), h('tbody', {}, body));
+  const crowded = headings.length > 3 && body.some(({ cells }) => /\S{14}/.test(cells[0].textContent));
+  return h('table', { 'aria-label': label, class: crowded && 'crowded' }, h('thead', {}, head), h('tbody', {}, body));
 }
 
 /** Something that the reader opens, and that stays open through updates. A report shows it from the start. */

@@ -1,6 +1,6 @@
 import { counted, formatCount, formatNumber, listed } from '../../src/protocol/format';
 import type { DropReason, ModelReport, TableReport } from '../../src/protocol/report';
-import { capitalised } from '../data/wording';
+import { capitalised, columnsOf } from '../data/wording';
 import { pathOf, type ModelScene } from '../scene';
 import { h, type Child } from '../ui/dom';
 import { facts, note, section, shortened, table } from '../ui/parts';
@@ -42,11 +42,8 @@ function describeAttack({ attack: { epsilon, norm, budget, scale, wasserstein } 
 }
 
 function reaches(scene: ModelScene): HTMLElement {
-  const { features, attack } = scene.model;
-  const columns = [
-    ...new Map(features.flatMap((feature) => feature.columns).map((column) => [column.name, column])).values(),
-  ];
-  const rows = columns.map(({ name, reach }) => [
+  const { attack } = scene.model;
+  const rows = columnsOf(scene.model).map(({ name, reach }) => [
     name,
     reach > 0 ? `± ${formatNumber(reach)}` : h('span', { class: 'note' }, 'fixed'),
   ]);

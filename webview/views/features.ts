@@ -21,7 +21,14 @@ function row(scene: ModelScene, effect: Effect): Child[] {
   const { comparison, part, place } = effect;
   const name = placeLink(scene, part, place);
   return [
-    isFlagged(effect) ? h('span', { class: 'marked' }, severityIcon(comparison.verdict), name) : name,
+    isFlagged(effect)
+      ? h(
+          'span',
+          { class: 'marked' },
+          severityIcon(comparison.confirmation === 'pending' ? 'information' : comparison.verdict),
+          name,
+        )
+      : name,
     comparison.ratio === undefined ? '–' : formatRatio(comparison.ratio),
     confirmed(comparison),
     formatChange(errorChange(model, comparison.attackedLoss, attackedLoss(model))),

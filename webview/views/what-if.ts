@@ -78,6 +78,7 @@ function controls(scene: ModelScene, draft: Draft, edit: Edit): HTMLElement {
         ),
         textField('Smoothing noise', draft.sigma, (text) => edit(() => (draft.sigma = text))),
       ),
+      model.source === 'python' && note('Ridge is per row: scikit-learn’s alpha ÷ rows, or 1 ÷ (C × rows).'),
     ),
     section('Features', featureControls(scene, draft, edit)),
   );
@@ -89,13 +90,13 @@ function sideBySide({ model }: ModelScene, trial: Trial | undefined): HTMLElemen
   const lines: [string, (each: Omit<Trial, 'changes' | 'applicable'>) => string][] = [
     [`Clean ${measure}`, ({ figures }) => formatError(model, figures.heldOutLoss, 4)],
     [`Attacked ${measure}`, (each) => formatError(model, each.attackedLoss, 4)],
-    ['Predicted cost to defend', ({ figures }) => signed(cost(figures), (size) => formatNumber(size, 2))],
+    ['Cost to defend', ({ figures }) => signed(cost(figures), (size) => formatNumber(size, 2))],
     ['Terms', ({ figures }) => formatCount(figures.terms)],
   ];
   if (trial && trial.rows !== model.rows) lines.push(['Rows', ({ rows }) => formatCount(rows)]);
   const now = { figures: model, rows: model.rows, attackedLoss: attackedLoss(model) };
   const rows = lines.map(([name, cell]) => [name, cell(now), trial ? h('strong', {}, cell(trial)) : '–']);
-  return table('The changed model beside yours', ['Figure', 'Now', 'What if'], rows);
+  return table('The changed model beside yours', ['Predicted', 'Now', 'What if'], rows);
 }
 
 function conclusion({ model }: ModelScene, trial: Trial): Child {
