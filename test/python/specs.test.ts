@@ -170,3 +170,9 @@ test.each([
   const { models } = await readScript(`${estimator}.fit(cars[["weight"]], cars.cylinders)`);
   expect(models[0].solver?.kind).toBe(kind);
 });
+
+test('the notes give the steps in their order', async () => {
+  const { notes } = await specOf(`from sklearn.impute import SimpleImputer
+make_pipeline(SimpleImputer(), PolynomialFeatures(), StandardScaler(), Ridge()).fit(cars[["weight", "year"]], cars.mpg)`);
+  expect(notes.map((note) => note.split(' ')[0])).toEqual(['SimpleImputer', 'PolynomialFeatures', 'StandardScaler']);
+});

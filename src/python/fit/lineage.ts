@@ -94,6 +94,22 @@ export function historyOf(expressions: readonly Expression[]): Expression[] {
   return [...nodes];
 }
 
+/** What the steps behind these expressions say of themselves, each after those that fed it. */
+export function remarksOf(expressions: readonly Expression[]): string[] {
+  const remarks = new Set<string>();
+  const seen = new Set<Expression>();
+  const visit = (node: Expression): void => {
+    if (seen.size === seen.add(node).size) return;
+    ancestorsOf(node).forEach(visit);
+    if (node.kind !== 'note' || !node.remark) return;
+    // The last mention counts, since the first columns may have passed a step by, as a polynomial's plain ones do.
+    remarks.delete(node.remark);
+    remarks.add(node.remark);
+  };
+  expressions.forEach(visit);
+  return [...remarks];
+}
+
 /** The columns of the file that an expression is made from. */
 export const featuresOf: (node: Expression) => string[] = remembered((node) => {
   if (node.kind === 'leaf' && node.raw) return [node.name];

@@ -7,7 +7,7 @@ import { refuse, Unknown } from '../values/value';
 import { basisEntry, type Builder } from './basis';
 import type { Fit, Objective, SplitRecord, Trained } from './fit';
 import { Inputs, unimputedLeaves } from './inputs';
-import { coreOf, type Expansion, featuresOf, historyOf } from './lineage';
+import { coreOf, type Expansion, featuresOf, remarksOf } from './lineage';
 import { nameOf } from './names';
 import { ResponseCoder } from './response';
 import { trainingRows } from './rows';
@@ -64,9 +64,7 @@ export function toSpec(fit: Fit, trained: Trained, { texts, settings, splits }: 
   const builder = { lower, locator, penalised: ridge > 0 };
   const byKey = new Map(parts.flatMap(({ addedBy }) => addedBy.map(({ expansion }) => [expansion.key, expansion])));
   const expansions = [...byKey.values()];
-  const remarks = historyOf([...expressions, y.columns[0].expression]).flatMap((node) =>
-    node.kind === 'note' && node.remark ? node.remark : [],
-  );
+  const remarks = remarksOf([...expressions, y.columns[0].expression]);
   const spec: ModelSpec = {
     family: coder.family,
     ridge,
@@ -90,7 +88,7 @@ export function toSpec(fit: Fit, trained: Trained, { texts, settings, splits }: 
       estimator: fit.estimator.location,
       kernel: objective.kernel && (fit.estimator.arguments.get('kernel')?.whole ?? fit.estimator.location),
     },
-    notes: [...new Set([...remarks.reverse(), ...(trained.notes ?? []), ...objectiveNotes(objective), ...notes])],
+    notes: [...new Set([...remarks, ...(trained.notes ?? []), ...objectiveNotes(objective), ...notes])],
   };
   if (spec.features.length === 0) refuse(new Unknown('the model has no feature', X.location));
   return { spec, parts, expansions, totalWeight };
