@@ -23,7 +23,8 @@ export async function attributeOf(value: Value, name: string, site: Site): Promi
     if (member) return member;
     if (object instanceof Constant)
       return site.unknown(`\`${name}\` of this value is not understood`).with({ harmless: true });
-    const unknown = site.at(site.nameLocation).unknown(`\`${object.typeName}.${name}\` is not understood`);
+    const fault = object.typeName === 'DataFrame' ? 'neither a column of this table nor understood' : 'not understood';
+    const unknown = site.at(site.nameLocation).unknown(`\`${object.typeName}.${name}\` is ${fault}`);
     return unknown.with(
       object.isHarmless?.(name) ? { harmless: true, ...object.itemTraits?.() } : { aliases: [object] },
     );

@@ -9,6 +9,7 @@ import { Constant, current, known, NONE, refuse, Unknown, type Value } from '../
 import { attributeOf, itemOf } from './access';
 import { assign } from './assignment';
 import { evaluateCall } from './calls';
+import { columnwiseList } from './columnwise';
 import { doubtfully, repeatDoubtfully } from './control';
 import { foreign } from './foreign';
 import { defineFunction } from './functions';
@@ -179,6 +180,10 @@ const COMPREHENSION_LIMIT = 25_000;
 
 async function comprehension(node: ExprOf<'comprehension'>, outer: Site): Promise<Value> {
   const site = outer.within(new Scope(outer.scope.uri, outer.scope, 'comprehension'));
+  const [opening] = node.clauses;
+  const first = 'source' in opening ? await valueOf(opening.source, outer) : undefined;
+  const whole = first && (await columnwiseList(node, first, site));
+  if (whole) return whole;
   const [results, sources, causes] = [[] as Value[], [] as Value[], [] as Unknown[]];
   const from = async (index: number): Promise<undefined> => {
     const clause = node.clauses.at(index);
@@ -190,7 +195,7 @@ async function comprehension(node: ExprOf<'comprehension'>, outer: Site): Promis
       await doubtfully(truth, site, () => from(index + 1));
       return undefined;
     }
-    const source = await valueOf(clause.source, site);
+    const source = first && index === 0 ? first : await valueOf(clause.source, site);
     const items = itemsOrUnknown(source, site.at(clause.source.at), COMPREHENSION_LIMIT);
     sources.push(source);
     const visit = async (item: Value) => {

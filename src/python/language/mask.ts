@@ -1,3 +1,5 @@
+import { applyEdits, type TextEdit } from '../../text/edit';
+
 const STRING = String.raw`"""(?:\\[^]|[^\\])*?(?:"""|$(?![^]))|'''(?:\\[^]|[^\\])*?(?:'''|$(?![^]))|"(?:\\[^]|[^\\"\n])*"?|'(?:\\[^]|[^\\'\n])*'?`;
 const TOKEN = new RegExp(String.raw`#.*|${STRING}|\\\r?\n|[\p{L}_][\p{L}\p{N}_]*|\d[\w]*\.?\w*|[^ \t]`, 'gmu');
 
@@ -5,12 +7,13 @@ const TOKEN = new RegExp(String.raw`#.*|${STRING}|\\\r?\n|[\p{L}_][\p{L}\p{N}_]*
 const MAGIC = /(?:[%!?]|(?:pip|conda) +install\b|cd +[\w./~]|(?:ls|pwd)[ \t]*$|[\w.]+\?\??[ \t]*$)(?:.*\\\r?\n)*.*/my;
 const TIMED = /%time[ \t]+(?=\S)/y;
 const CAPTURED = /=[ \t]*[!%].*/y;
-const BRACKETED_CONTEXT = / \(.{0,400}\)(?:\.\w| as )/y;
+const BRACKET = / \(/y;
+const COLON = /[ \t]*:/y;
 const LINE_END = /[ \t]*(?:[)#]|$)/my;
 
 /**
- * Text of the same length that the grammar reads as Python does. It lacks `1.`, a bare `yield` and `with (a).b`,
- * takes `print` for a keyword, and knows no magics. Names and numbers are afterwards read from the real text.
+ * Text of the same length that the grammar reads as Python does. It lacks `1.` and a bare `yield`, misreads a bracket
+ * after `with`, takes `print` for a keyword, and knows no magics. Names and numbers are then read from the real text.
  */
 export function masked(text: string, magics: boolean): string {
   const tokens = new RegExp(TOKEN);
@@ -18,11 +21,18 @@ export function masked(text: string, magics: boolean): string {
     pattern.lastIndex = offset;
     return pattern.exec(text)?.[0];
   };
-  let [result, copied, depth, startsLine] = ['', 0, 0, true];
+  const masks: TextEdit[] = [];
+  const maskAt = (start: number, mask: string) => ({
+    location: { uri: '', start, end: start + mask.length },
+    text: mask,
+  });
   const put = (offset: number, mask: string) => {
-    result += text.slice(copied, offset) + mask;
-    tokens.lastIndex = copied = offset + mask.length;
+    masks.push(maskAt(offset, mask));
+    tokens.lastIndex = offset + mask.length;
   };
+  let [depth, startsLine] = [0, true];
+  /** Inside the bracket after a `with`: the blank before it, and the masks that would put its items on one line. */
+  let context: { blank: number; flat: TextEdit[] } | undefined;
   for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
     const { 0: token, index } = match;
     const end = index + token.length;
@@ -33,11 +43,19 @@ export function masked(text: string, magics: boolean): string {
     else if (magic) put(index, '_'.padEnd(magic.length));
     else if (captured) put(index, '=_'.padEnd(captured.length));
     else if (token === 'print' || (token === 'yield' && ahead(LINE_END, end) !== undefined)) put(index, '_____');
-    else if (token === 'with' && ahead(BRACKETED_CONTEXT, end)) put(index, 'with+');
+    else if (token === 'with' && depth === 0 && ahead(BRACKET, end))
+      context = { blank: end, flat: [maskAt(end, '  ')] };
     else if (/^\d[\d_]*\.(?:[eE]\d*)?$/.test(token)) put(index, token.replace('.', '0'));
+    else if (token === '\f') put(index, ' ');
     else if ('([{'.includes(token)) depth++;
     else if (')]}'.includes(token)) depth = Math.max(0, depth - 1);
+    if (context && /^[#\r\n]/.test(token)) context.flat.push(maskAt(index, ' '.repeat(token.length)));
+    if (context && token === ')' && depth === 0) {
+      for (const mask of ahead(COLON, end) ? [...context.flat, maskAt(index, ' ')] : [maskAt(context.blank, '+')])
+        masks.push(mask);
+      context = undefined;
+    }
     startsLine = depth === 0 && (token === '\n' || token === '\r');
   }
-  return (result + text.slice(copied)).replace(/\r(?!\n)/g, '\n');
+  return applyEdits(text, masks).replace(/\r(?!\n)/g, '\n');
 }

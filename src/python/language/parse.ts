@@ -117,10 +117,7 @@ class StatementParser extends ExpressionParser {
       }
       case 'WithStatement': {
         const [{ head, body }] = this.clauses(children);
-        const items = splitAt(
-          head.filter(({ name }) => name !== '(' && name !== ')'),
-          ',',
-        ).map((run) => {
+        const items = splitAt(head, ',').map((run) => {
           return { value: this.expression(run[0]), target: run.length > 2 ? this.expression(run[2]) : undefined };
         });
         return { type: 'with', at, items, body };

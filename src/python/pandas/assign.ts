@@ -1,6 +1,7 @@
 import { type Cell, type Column, packCells, valuesOf } from '../values/column';
 import { ordered, PyList, Slice } from '../values/containers';
 import type { Context } from '../values/context';
+import { type Expression, nodesOf, replacingLeaves } from '../values/expression';
 import { keepRows, type Rows, sameRows } from '../values/rows';
 import { Constant, known, refuse, type Value } from '../values/value';
 import { byLabel, byPosition, sameLabels } from './align';
@@ -13,6 +14,14 @@ import { type By, columnPicks, plainKeys, rowPicks } from './select';
 
 export function asLabel(cell: Cell): Column['label'] {
   return typeof cell === 'string' || typeof cell === 'number' ? cell : refuse('this label is not understood');
+}
+
+/** The column under this label, which also names it in reports if it was computed without a name. */
+function named(column: Column, label: Column['label']): Column {
+  const isNameless = (node: Expression) => node.kind === 'leaf' && !node.raw && node.name === '0';
+  if (!nodesOf(column.expression).some(isNameless)) return { ...column, label };
+  const rename = replacingLeaves((leaf) => (isNameless(leaf) ? { ...leaf, name: String(label) } : leaf));
+  return { ...column, label, expression: rename(column.expression) };
 }
 
 /** A value as columns with these labels on these rows. One that is not understood gives unknown columns. */
@@ -32,7 +41,7 @@ export function asColumns(
       if (frame.columns.length !== labels.length)
         refuse(`this gives ${frame.columns.length} columns for ${labels.length}`);
       placed ??= frame.isArray || by === 'position' ? byPosition(frame, rows) : byLabel(frame, rows);
-      return { ...placed[index], label };
+      return named(placed[index], label);
     }),
   );
 }

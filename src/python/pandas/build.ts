@@ -45,15 +45,9 @@ export function fixedColumn(
 }
 
 /** As `fixedColumn`, for values that were worked out one by one, perhaps by a smooth function. */
-export function computedColumn(
-  label: Column['label'],
-  cells: readonly Cell[],
-  rows: Rows,
-  sources: readonly Column[],
-  dtype = dtypeOf(cells),
-): Column {
-  const column = fixedColumn(label, cells, rows, sources, dtype);
-  if (dtype === 'object' || new Set(cells).size <= FEW_VALUES) return column;
+export function computedColumn(...parts: Parameters<typeof fixedColumn>): Column {
+  const [column, cells] = [fixedColumn(...parts), parts[1]];
+  if (column.dtype === 'object' || new Set(cells).size <= FEW_VALUES) return column;
   return {
     ...column,
     expression: {

@@ -26,7 +26,7 @@ export const CORRELATION: Methods<Frame> = {
     run(call, frame) {
       const { rows } = frame;
       if (frame.isFlat) {
-        const [other] = byLabel(asTable(call.value('other')), rows);
+        const { only: other } = frame.with(byLabel(asTable(call.value('other')), rows));
         return float(Number(pearson(numbersOf(frame.only, rows), numbersOf(other, rows)) ?? NaN));
       }
       const columns = call.boolean('numeric_only') ? numericColumns(frame) : frame.columns;

@@ -127,7 +127,7 @@ export const GROUPING: Methods<Frame> = {
     parameters: 'by, *, ~observed',
     run(call, frame) {
       const by = call.value('by');
-      if (by instanceof Frame) refuse('grouping by another column is not understood');
+      if (by instanceof Frame || labelsIn(by, call.context).length === 0) refuse('this grouping is not understood');
       return new Groups(
         frame.with(frame.columns),
         labelsIn(by, call.context).map((label) => frame.columns[columnIndex(frame, new Constant(label))]),

@@ -147,9 +147,8 @@ function extremes(sign: number): Entry<Frame> {
   return {
     parameters: 'n, columns',
     run(call, frame) {
-      const [column, ...others] = subsetOf(call, frame, 'columns');
-      const values =
-        others.length > 0 ? refuse('ranking by several columns is not understood') : numbersOf(column, frame.rows);
+      const { only } = frame.with(subsetOf(call, frame, 'columns'));
+      const values = numbersOf(only, frame.rows);
       const order = [...values.keys()]
         .filter((row) => !Number.isNaN(values[row]))
         .sort((a, b) => sign * (values[a] - values[b]));

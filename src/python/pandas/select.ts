@@ -65,7 +65,13 @@ function truePlaces(cells: readonly Cell[]): number[] {
   return places;
 }
 
-function picksAmong(labels: () => Cell[], length: number, given: Value, by: By, context: Context): Picks {
+interface Axis {
+  holds: 'column' | 'row';
+  length: number;
+  labels: () => Cell[];
+}
+
+function picksAmong({ holds, length, labels }: Axis, given: Value, by: By, context: Context): Picks {
   const key = known(given);
   if (key instanceof Slice) {
     if (key.isWhole) return { places: [...sequence(length)], byContent: true };
@@ -100,7 +106,7 @@ function picksAmong(labels: () => Cell[], length: number, given: Value, by: By, 
   const holders = new Map<Cell, number[]>();
   labels().forEach((label, place) => holders.get(label)?.push(place) ?? holders.set(label, [place]));
   const found = cells.map(
-    (cell) => holders.get(cell) ?? refuse(`the table has no column or row ${reprOf(new Constant(cell))}`, 'KeyError'),
+    (cell) => holders.get(cell) ?? refuse(`the table has no ${holds} ${reprOf(new Constant(cell))}`, 'KeyError'),
   );
   return {
     isSingle: isSingle && found[0].length === 1,
@@ -118,7 +124,7 @@ export function columnPicks({ columns }: Frame, key: Value, by: By, context: Con
     String(labelsOf(key.rows)) !== String(labels);
   return isMisaligned
     ? refuse('this mask is not labelled by the columns')
-    : picksAmong(() => labels, labels.length, key, by, context);
+    : picksAmong({ holds: 'column', length: labels.length, labels: () => labels }, key, by, context);
 }
 
 export function isMask(key: Value): key is Frame {
@@ -128,7 +134,8 @@ export function isMask(key: Value): key is Frame {
 export function rowPicks(frame: Frame, key: Value, by: By, context: Context): Picks {
   const { rows } = frame;
   if (key instanceof Frame && !key.isFlat) refuse('a key of two dimensions is not understood');
-  if (!isMask(key)) return picksAmong(() => labelsOf(rows), frame.count, key, by, context);
+  if (!isMask(key))
+    return picksAmong({ holds: 'row', length: frame.count, labels: () => labelsOf(rows) }, key, by, context);
   const [mask] = key.isArray || frame.isArray ? byPosition(key, rows) : byLabel(key, rows);
   if (mask.dtype !== 'bool') refuse('this mask lacks some rows of the table', 'IndexingError');
   return { places: truePlaces(valuesOf(mask, rows)), byContent: true, mask };
@@ -152,7 +159,7 @@ export function selectColumns(frame: Frame, key: Value, context: Context, by: By
 }
 
 /** `frame[rowKey, columnKey]`. */
-export function selectCells(frame: Frame, rowKey: Value, columnKey: Value, by: By, context: Context): Value {
+function selectCells(frame: Frame, rowKey: Value, columnKey: Value, by: By, context: Context): Value {
   const down = rowKey instanceof Slice && rowKey.isWhole ? undefined : rowPicks(frame, rowKey, by, context);
   const across = frame.isFlat ? { places: [0], isSingle: true } : columnPicks(frame, columnKey, by, context);
   const keepsAll = frame.isFlat || (columnKey instanceof Slice && columnKey.isWhole);

@@ -175,7 +175,7 @@ export function quantileOf(
   return (whole ?? frame.isArray) ? vectorOf(values, 'float') : seriesOf(values, shares, 'float');
 }
 
-export function countsOf(cells: readonly Cell[]): Map<Cell, number> {
+function countsOf(cells: readonly Cell[]): Map<Cell, number> {
   const counts = new Map<Cell, number>();
   for (const cell of cells) if (cell !== null) counts.set(cell, (counts.get(cell) ?? 0) + 1);
   return counts;

@@ -119,6 +119,8 @@ describe('what the attack can move', () => {
     ['cars.weight.clip(upper=4500)', true],
     ['cars.weight.astype(str).astype(object).apply(len)', false],
     ['pd.to_numeric(cars.weight.astype(str).str.replace(",", ""))', true],
+    ['[np.log(w) ** 2 / 10 for w in cars.weight]', true],
+    ['[int(w > 3000) for w in cars.weight]', false],
     ['list(cars.weight)', true],
     ['cars.weight.apply(lambda w: 2 if w > 4000 else 1 if w > 3000 else 0)', false],
     ['pd.cut(cars.weight, 5, labels=False)', false],
