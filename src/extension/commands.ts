@@ -67,13 +67,15 @@ export function registerCommands(
     });
     const models = reportsOf(uris)?.flatMap((report) => report.models);
     if (!models) return;
-    const retrained = models
-      .flatMap((model) => model.comparisons)
-      .filter(({ confirmation }) => confirmation === 'retrained');
+    const states = models.flatMap((model) => model.comparisons).map(({ confirmation }) => confirmation);
+    const retrained = states.filter((state) => state === 'retrained');
     if (models.length === 0) showInformation('There is no fitted model to retrain. See the Problems panel.');
     else if (!models.some((model) => model.retrainable))
       showInformation('Retraining does not cover this kind of model or attack.');
-    else
+    else if (states.includes('not-converged'))
+      showInformation('Retraining did not converge for every comparison. Those stay predicted.');
+    // Otherwise it was cancelled.
+    else if (models.some((model) => model.verified))
       showInformation(
         `Retrained the model and ${counted(retrained.length, 'simpler one')}. Hints and hovers show what was measured.`,
       );

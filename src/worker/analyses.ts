@@ -76,7 +76,7 @@ export class Analyses {
   }
 
   cancel(): void {
-    for (const file of this.files.values()) file.stop();
+    for (const file of this.files.values()) file.cancel();
     this.announce();
   }
 

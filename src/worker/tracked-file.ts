@@ -36,6 +36,8 @@ export class TrackedFile {
   outdated = true;
   /** Retraining every comparison is asked for once, and then kept only while its results are in the cache. */
   private verifyAll?: 'asked' | 'kept';
+  /** The user cancelled the confirmation, which holds until the next change. */
+  private declined = false;
   private quiet?: NodeJS.Timeout;
   private analysis?: Task;
   private confirmation?: Confirmation;
@@ -48,7 +50,7 @@ export class TrackedFile {
   }
 
   get options(): LintOptions {
-    const usual = this.around.workspace.settings.confirm ? 'warnings' : 'none';
+    const usual = this.around.workspace.settings.confirm && !this.declined ? 'warnings' : 'none';
     return { verify: this.verifyAll ? 'all' : usual, dashboard: true };
   }
 
@@ -62,6 +64,7 @@ export class TrackedFile {
   /** Analyses the file afresh after `delay` milliseconds, in place of any run so far. */
   restart(delay = 0, verifyAll = false): void {
     this.stopAnalysis();
+    this.declined = false;
     if (verifyAll && !this.verifyAll) this.stopConfirmation();
     if (this.confirmation) this.confirmation.superseded = true;
     this.verifyAll = verifyAll ? 'asked' : this.verifyAll && 'kept';
@@ -72,6 +75,16 @@ export class TrackedFile {
   stop(): void {
     this.stopAnalysis();
     this.stopConfirmation();
+  }
+
+  /** A report that awaited confirmation is made again from the cache, so that it stops promising one. */
+  cancel(): void {
+    const wasConfirming = this.activity?.stage === 'confirming';
+    this.stop();
+    if (!wasConfirming) return;
+    this.declined = true;
+    this.verifyAll = undefined;
+    this.startAnalysis();
   }
 
   private stopAnalysis(): void {

@@ -231,7 +231,7 @@ describe('commands', () => {
     editor.write(MODEL, carsModel().replace('year', 'yaer'));
     await editor.expectProblem(/yaer/);
     await editor.command('robustlint: Show Log');
-    await expect.poll(() => editor.page.locator('.part.panel select').inputValue()).toBe('robustlint');
+    await expect.poll(() => editor.page.locator('.part.panel').getByRole('combobox').inputValue()).toBe('robustlint');
     await editor.showProblems();
   });
 

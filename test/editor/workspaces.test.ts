@@ -64,7 +64,7 @@ test('every folder of a multi-root workspace is analysed, and in Restricted Mode
     .locator('.workspace-trust-editor .monaco-button', { hasText: /^Trust/ })
     .first()
     .click();
-  await editor.expectProblem(/link\.csv/, false);
+  await editor.expectProblem(/Error/, false);
   await expect
     .poll(async () => (await editor.problems()).filter((row) => /Warning.*Degree 4/.test(row)))
     .toHaveLength(2);

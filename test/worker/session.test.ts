@@ -53,6 +53,19 @@ describe('confirmation', () => {
     expect(basisFinding(w.report(A)).severity).toBe('warning');
   });
 
+  test('once cancelled, is no longer promised', async () => {
+    const w = open({ ...FILES, [A]: config({ degree: 5 }) }, { confirm: true });
+    const put = w.results.put;
+    w.results.put = (report) => {
+      if (w.shown.length === 0) w.session.cancel();
+      put(report);
+    };
+    w.track(A);
+    await eventually(() => expect(basisFinding(w.report(A))?.message).toContain('predicted, not confirmed'));
+    await w.settled();
+    expect(w.shown).toHaveLength(2);
+  });
+
   test('waits until every file has its prediction', async () => {
     const w = open({ ...FILES, 'b.model.yaml': config({ degree: 1 }) }, { confirm: true });
     w.session.focus(w.uri(A));
