@@ -8,7 +8,7 @@ export function faultReport(uri: string, dependencies: string[], cause: string):
     id: ID,
     rule: 'not-analysed',
     severity: 'error',
-    message: `${cause} It will be tried again when it or its table changes, or on Analyse Current Model.`,
+    message: `${cause} The model is tried again when it or its table changes, or on Analyse Current Model.`,
     place: { uri, range: { start: { line: 1, column: 1 }, end: { line: 1, column: 1 } } },
     details: ['The log has the details: run robustlint: Show Log.'],
     related: [],

@@ -13,7 +13,10 @@ const lens = () => editor.page.locator('.codelens-decoration');
 const status = () => editor.page.locator('[id="robustlint.robustlint.status"]');
 
 beforeAll(async () => {
-  editor = await Editor.open({ files: { 'cars.csv': CARS, [MODEL]: carsModel() } });
+  editor = await Editor.open({
+    files: { 'cars.csv': CARS, [MODEL]: carsModel() },
+    viewport: { width: 1280, height: 1100 },
+  });
   await editor.showProblems();
 });
 afterEach(async ({ task }) => {

@@ -45,7 +45,7 @@ beforeAll(async () => {
       'params.yaml': 'degree: 4\n',
       'opaque.py': SCRIPT.replace('X = ', 'cars = enrich(cars)\nX = ').replace('\n', '\nfrom company import enrich\n'),
     },
-    viewport: { width: 1400, height: 900 },
+    viewport: { width: 1400, height: 1100 },
   });
   await editor.showProblems();
 });

@@ -45,6 +45,8 @@ test('a workspace with no models starts no worker, until the walkthrough opens t
 test('every folder of a multi-root workspace is analysed, and in Restricted Mode nothing outside them', async () => {
   const editor = await open({
     untrusted: true,
+    // The Problems panel draws only the rows that fit.
+    viewport: { width: 1280, height: 1300 },
     roots: ['one', 'two'],
     files: {
       'one/cars.csv': CARS,
