@@ -70,24 +70,32 @@ export function rowKeys(columns: readonly Column[], rows: Rows): string[] {
   );
 }
 
-/** For each row, the first row that equals it in these columns. Each column splits the groups that the earlier ones left. */
+/** For each row, the first row that equals it in these columns, by a hash table with linear probing. */
 function firstEquals(columns: readonly Column[], rows: Rows): Int32Array {
-  const firsts = new Int32Array(rows.positions.length);
-  let open = [...firsts.keys()];
-  for (const column of columns) {
+  const count = rows.positions.length;
+  const all = columns.map((column) => {
     const cells = cellsOf(column, rows);
-    const values = cells instanceof Float64Array ? cells : cells.codes;
-    const [groups, shared] = [new Map<number, Map<number, number>>(), new Uint8Array(firsts.length)];
-    for (const row of open) {
-      const group = groups.get(firsts[row]) ?? new Map<number, number>();
-      groups.set(firsts[row], group);
-      firsts[row] = group.get(values[row]) ?? row;
-      if (firsts[row] === row) group.set(values[row], row);
-      else shared[firsts[row]] = 1;
+    return cells instanceof Float64Array ? cells : new Float64Array(cells.codes);
+  });
+  const [hashes, number] = [new Uint32Array(count), new Float64Array(1)];
+  const bits = new Int32Array(number.buffer);
+  for (const values of all) {
+    for (let row = 0; row < count; row++) {
+      // NaN and −0 have several bit patterns, so they hash as 0 does.
+      number[0] = values[row] || 0;
+      const mixed = Math.imul(Math.imul(hashes[row] ^ bits[0], 0x85ebca6b) ^ bits[1], 0x9e3779b1);
+      hashes[row] = mixed ^ (mixed >>> 15);
     }
-    open = open.filter((row) => shared[firsts[row]]);
   }
-  return firsts;
+  const slots = new Int32Array(2 * count + 1).fill(-1);
+  const areEqual = (a: number, b: number) =>
+    hashes[a] === hashes[b] && all.every((values) => values[a] === values[b] || Object.is(values[a], values[b]));
+  return sequence(count).map((row) => {
+    let slot = hashes[row] % slots.length;
+    while (slots[slot] >= 0 && !areEqual(slots[slot], row)) slot = (slot + 1) % slots.length;
+    if (slots[slot] < 0) slots[slot] = row;
+    return slots[slot];
+  });
 }
 
 function repeats(call: Call, frame: Frame): boolean[] {
