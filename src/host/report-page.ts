@@ -6,7 +6,7 @@ import type { Complexity } from '../protocol/model';
 import type { FileReport } from '../protocol/report';
 import { named, subjectsOf } from '../protocol/subjects';
 
-export interface ReportContents {
+interface ReportContents {
   /** Linted with the `dashboard` option. */
   reports: readonly FileReport[];
   /** By model id. */

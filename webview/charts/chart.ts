@@ -23,7 +23,7 @@ export interface Target {
   activate?: () => void;
 }
 
-export interface Chart {
+interface Chart {
   /** What the chart shows, for those who cannot see it. */
   label: string;
   options: (width: number) => Plot.PlotOptions;

@@ -2,7 +2,7 @@
 export type Child = Node | string | false | undefined | readonly Child[];
 
 /** Attributes by name; a function is a listener for the event of that name. */
-export type Attributes = Record<string, string | number | boolean | undefined | ((event: Event) => void)>;
+type Attributes = Record<string, string | number | boolean | undefined | ((event: Event) => void)>;
 
 export function nodesOf(child: Child): (Node | string)[] {
   if (child === false || child === undefined) return [];
