@@ -7,7 +7,7 @@ import { type Death, type WorkerListener, WorkerProcess } from './worker-process
 /** After this many deaths that no model explains, with no report between them, restarting is left to the user. */
 const MOST_UNEXPLAINED_DEATHS = 3;
 
-export interface SessionOptions {
+interface SessionOptions {
   script: string;
   log(level: 'info' | 'error', message: string): void;
   /** The worker keeps dying, and is no longer restarted. */

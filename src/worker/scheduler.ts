@@ -8,7 +8,7 @@ const SLICE_MS = 20;
 
 export class Cancelled extends Error {}
 
-export interface Job {
+interface Job {
   /** The URI of the file that is to blame if the job ends the worker. */
   subject?: string;
   /** Asked at every turn, so it may change. */

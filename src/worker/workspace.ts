@@ -8,7 +8,7 @@ import type { WorkerSettings } from '../protocol/worker';
 import type { Sources, TextResult } from '../spec/reading';
 
 /** How a text file was when it was read. */
-export interface TextStamp {
+interface TextStamp {
   digest: string;
   limit: number;
   absent: boolean;
