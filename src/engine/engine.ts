@@ -35,14 +35,18 @@ export class Engine {
     return guarded(
       work.compute,
       async () => {
-        const examination = await examine(await read(uri, options, snapshot), this.analyst, work.compute);
+        const examination = await examine(
+          await read({ uri, options, pace: work.compute }, snapshot),
+          this.analyst,
+          work.compute,
+        );
         if (examination.confirm) onPredicted?.(fileReport(examination));
         return fileReport(await confirmed(examination));
       },
       (reason) => {
         const problems = [failureProblem(uri, { uri, start: 0, end: 0 }, reason)];
         const reading = { recognised: true, models: [], problems, ignores: [], rules: {} };
-        return fileReport({ uri, options, snapshot, reading, fits: [], problems });
+        return fileReport({ uri, options, pace: work.compute, snapshot, reading, fits: [], problems });
       },
     );
   }
@@ -52,7 +56,11 @@ export class Engine {
     return guarded(
       compute,
       async () => {
-        const predicted = await examine(await read(uri, options, new Snapshot(sources)), this.analyst, compute);
+        const predicted = await examine(
+          await read({ uri, options, pace: compute }, new Snapshot(sources)),
+          this.analyst,
+          compute,
+        );
         // With a cache, a confirmation that is not in it has not been shown yet, and a light bulb must not wait for it.
         const examination = this.settings.cache ? predicted : await confirmed(predicted);
         const ruling = review(examination).reported.get(findingId);
@@ -67,7 +75,13 @@ export class Engine {
     const { sources, compute } = work;
     return guarded(
       compute,
-      async () => fixAll(await read(uri, options, new Snapshot(sources)), otherModelFiles, this.analyst, compute),
+      async () =>
+        fixAll(
+          await read({ uri, options, pace: compute }, new Snapshot(sources)),
+          otherModelFiles,
+          this.analyst,
+          compute,
+        ),
       () => undefined,
     );
   }
@@ -76,7 +90,7 @@ export class Engine {
     const { uri, index } = parseModelId(modelId);
     return guarded(
       compute,
-      async () => whatIf(await read(uri, options, new Snapshot(sources)), index, changes, compute),
+      async () => whatIf(await read({ uri, options, pace: compute }, new Snapshot(sources)), index, changes, compute),
       (reason) => ({ changes, error: failureMessage(reason) }),
     );
   }
@@ -104,7 +118,7 @@ function explore<Result>(
   return guarded(
     compute,
     async () => {
-      const spec = specsOf(await read(uri, options, new Snapshot(sources))).at(index);
+      const spec = specsOf(await read({ uri, options, pace: compute }, new Snapshot(sources))).at(index);
       return spec ? study(spec) : nothing;
     },
     () => nothing,

@@ -25,8 +25,8 @@ export function sameModels(a: readonly ModelSpec[], b: readonly ModelSpec[]): bo
   return a.length === b.length && a.every((spec, index) => sameModel(spec, b[index]));
 }
 
-async function reread({ uri, options, snapshot }: Revision, edits: TextEdit[]): Promise<Rewrite> {
-  return { edits, after: await read(uri, options, snapshot.edited(edits)) };
+async function reread(revision: Revision, edits: TextEdit[]): Promise<Rewrite> {
+  return { edits, after: await read(revision, revision.snapshot.edited(edits)) };
 }
 
 /** Writes a change to one model, if the reader can and the file's other models stay as they are. */

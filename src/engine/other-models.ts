@@ -11,18 +11,18 @@ export class OtherModels {
   constructor(private readonly files: readonly string[]) {}
 
   /** Whether these edits change a value that one of them uses, or may use. */
-  async areDisturbedBy(edits: readonly TextEdit[], { uri, options, snapshot }: Revision): Promise<boolean> {
-    const unnamed = { ...options, named: false };
+  async areDisturbedBy(edits: readonly TextEdit[], { uri, options, pace, snapshot }: Revision): Promise<boolean> {
     for (const other of this.files.filter((file) => file !== uri)) {
+      const request = { uri: other, options: { ...options, named: false }, pace };
       const dependencies =
         this.dependencies.get(other) ??
-        (await read(other, unnamed, new Snapshot(withoutTables(snapshot)))).snapshot.dependencies;
+        (await read(request, new Snapshot(withoutTables(snapshot)))).snapshot.dependencies;
       this.dependencies.set(other, dependencies);
       if (!edits.some(({ location }) => dependencies.has(location.uri))) continue;
-      const before = await read(other, unnamed, snapshot.edited([]));
+      const before = await read(request, snapshot.edited([]));
       // What a model that cannot be read takes from the file is not known.
       if (before.reading.problems.some(losesModel)) return true;
-      const after = await read(other, unnamed, snapshot.edited(edits));
+      const after = await read(request, snapshot.edited(edits));
       if (!sameModels(specsOf(before), specsOf(after))) return true;
     }
     return false;

@@ -16,6 +16,8 @@ export interface Kernels {
   copyWhere(out: Address, a: Address, where: Address): void;
   signs(out: Address, a: Address, floor: number): void;
   reciprocals(out: Address, a: Address, floor: number): void;
+  equals(out: Address, a: Address, value: number): void;
+  piecewise(out: Address, slopes: Address, a: Address, table: Address, count: number, length: number): void;
   run(program: Address, count: number): void;
   squaredLoss(out: Address, eta: Address, y: Address): void;
   huberLoss(out: Address, eta: Address, y: Address, delta: number, damping: number): void;

@@ -1,5 +1,5 @@
 import type { Step } from '../spec/step';
-import { splineAt } from './bspline';
+import { piecesAt, splinePieces } from './bspline';
 
 /** A step whose statistics are all known. */
 export type FrozenStep = Exclude<Step, { kind: 'standardize' }>;
@@ -36,7 +36,9 @@ export function ruleOf(step: FrozenStep): Rule {
       return (a) => [Math.abs(a), Math.sign(a)];
     case 'impute':
       return (a) => (Number.isNaN(a) ? [step.value, 0] : [a, 1]);
-    case 'spline':
-      return (a) => splineAt(step, a);
+    case 'spline': {
+      const pieces = splinePieces(step);
+      return (a) => piecesAt(pieces, a);
+    }
   }
 }

@@ -9,9 +9,7 @@ import { conjugate } from './norm';
 import { type RowData, rowData } from './rows';
 import { type Score, scoreAll, type Scoring } from './score';
 import type { Subject, WorstMove } from './scorer';
-import { type Assumed, emptyReference, influenceScale, settle, type TallySetup, type Totals } from './tally';
-
-export type Tallying = Omit<TallySetup, keyof Assumed>;
+import { type Tallying, emptyReference, influenceScale, settle, type TallySetup, type Totals } from './tally';
 
 /** A model's figures for ε·ρ = 1. */
 export interface Influence {
@@ -56,7 +54,7 @@ export async function influenceOf(
   }
 
   const isOnePass = !spec.test && !spec.smoothing;
-  const unrecorded = tallies.map((tally) => ({ ...tally, reference: undefined }));
+  const unrecorded = tallies.map((tally) => ({ ...tally, reference: undefined, unscoredWeight: 0 }));
   const fitted = await (isOnePass
     ? score(fitter.rows, tallies, leaveOneOut, shared)
     : score(fitter.rows, unrecorded, []));

@@ -5,12 +5,12 @@ import { fittedRows, radii } from './attack';
 import { inverseOf } from './factor';
 import { familyOf, nullLoss } from './family';
 import { type Fit, Fitter, type NoFit } from './fitter';
-import { evaluationRows, type Influence, influenceOf, type RowSizes, sizesOf, type Tallying } from './influence';
+import { evaluationRows, type Influence, influenceOf, type RowSizes, sizesOf } from './influence';
 import { KernelFit } from './kernel/fit';
 import type { SharedInverse } from './leverage';
 import { conjugate } from './norm';
 import { type RowData, rowData } from './rows';
-import { attackRate, emptyReference, type Reference } from './tally';
+import { attackRate, emptyReference, type Reference, type Tallying } from './tally';
 
 /** A model's figures, and how it stands against the user's. */
 export interface Assessment {
@@ -31,6 +31,8 @@ export class Study {
   private readonly radiusOf = new WeakMap<ModelSpec, number>();
   private readonly reference: Reference;
   private readonly cap: number;
+  /** Of the user's model, and so as a rule of the others. */
+  private unscoredWeight = 0;
   private sharedInverse?: SharedInverse;
   /** The user's model, once `open` has fitted it. */
   fit?: Fit | KernelFit;
@@ -68,6 +70,7 @@ export class Study {
       const [first] = group;
       const results = first.kernel ? await this.kernelInfluence(first) : await this.influences(group);
       for (const [spec, influence] of results) found.set(spec, influence);
+      this.unscoredWeight = found.get(this.spec)?.totals.unscoredWeight ?? this.unscoredWeight;
     }
     return specs.map((spec) => {
       const influence = found.get(spec);
@@ -142,7 +145,13 @@ export class Study {
   private tallying(spec: ModelSpec): Tallying {
     const { epsilon, wasserstein } = this.spec.attack;
     const reference = { ...this.reference, role: spec === this.spec ? ('write' as const) : ('read' as const) };
-    return { t: conjugate(wasserstein), reach: epsilon * this.radius, cap: this.cap, reference };
+    return {
+      t: conjugate(wasserstein),
+      reach: epsilon * this.radius,
+      cap: this.cap,
+      reference,
+      unscoredWeight: this.unscoredWeight,
+    };
   }
 
   private assessment(spec: ModelSpec, { loss, terms, totals, aif }: Influence): Assessment {

@@ -29,7 +29,7 @@ export function emptyReference(count: number): Reference {
 }
 
 /** Totals that each row's part depends on. A pass assumes them, and is repeated in the rare case that it was wrong. */
-export interface Assumed {
+interface Assumed {
   unscoredWeight: number;
   /** max sᵢ, where t > 1 */
   top: number;
@@ -46,6 +46,9 @@ export interface TallySetup extends Assumed {
   cap: number;
   reference?: Reference & { role: 'write' | 'read' };
 }
+
+/** A setup before any pass, with a first guess at the weight that is not scored. */
+export type Tallying = Omit<TallySetup, 'top' | 'concentration'>;
 
 /** Sums over rows. */
 export interface Totals {
@@ -174,10 +177,14 @@ export function influenceScale({ power }: Totals, t: number): number {
 
 /** Runs the pass until its totals are the ones that it assumed: once as a rule, and three times where t > 1. */
 export async function settle<Result extends { totals: Totals }>(
-  setups: Omit<TallySetup, keyof Assumed>[],
+  setups: Tallying[],
   pass: (setups: TallySetup[]) => Promise<Result[]>,
 ): Promise<Result[]> {
-  let assumed = setups.map(({ t }): Assumed => ({ unscoredWeight: 0, top: t === 1 ? 1 : Infinity, concentration: 1 }));
+  let assumed = setups.map(({ t, unscoredWeight }): Assumed => ({
+    unscoredWeight,
+    top: t === 1 ? 1 : Infinity,
+    concentration: 1,
+  }));
   for (let round = 1; ; round++) {
     const results = await pass(setups.map((setup, m) => ({ ...setup, ...assumed[m] })));
     const found = results.map(({ totals }, m): Assumed => {
@@ -185,7 +192,11 @@ export async function settle<Result extends { totals: Totals }>(
       const concentration = t === 1 || totals.size === 0 ? 1 : attackRate(totals, t) / totals.size;
       return { unscoredWeight: totals.unscoredWeight, top: t === 1 ? 1 : totals.top || 1, concentration };
     });
-    if (round === 3 || JSON.stringify(found) === JSON.stringify(assumed)) return results;
+    const holds = (guess: Assumed, m: number): boolean =>
+      (['unscoredWeight', 'top', 'concentration'] as const).every(
+        (key) => Math.abs(guess[key] / found[m][key] - 1 || 0) < 1e-13,
+      );
+    if (round === 3 || assumed.every(holds)) return results;
     assumed = found;
   }
 }

@@ -1,6 +1,7 @@
 import { type Instructions, type Program, record } from '../linalg/program';
 import { type Address, BLOCK, type Workspace } from '../linalg/workspace';
 import { operandsOf, type StepId } from '../spec/step';
+import { type Piece, splinePieces } from './bspline';
 import { type FrozenStep, ruleOf } from './calculus';
 import { loadColumn, type RowData } from './rows';
 import { stepsBehind } from './step-values';
@@ -76,16 +77,26 @@ export class Tape {
     } else if (step.kind === 'product' && !hasGaps) {
       partials = [b, a];
       this.unrecorded.push(({ multiply }) => multiply(out, a, b));
-    } else if (step.kind !== 'input') partials = this.compileRule(step, out, a, b);
+    } else if (step.kind === 'indicator' && !hasGaps) this.append(() => this.space.kernels.equals(out, a, step.level));
+    else if (step.kind === 'spline' && !hasGaps) partials = [this.compileSpline(splinePieces(step), out, a)];
+    else if (step.kind !== 'input') partials = this.compileRule(step, out, a, b);
     this.edges[id] = operands.map((operand, k) => ({ operand, partial: partials[k] }));
+  }
+
+  private compileSpline(pieces: Piece[], out: Address, a: Address): Address {
+    const { space } = this;
+    const rows = pieces.flatMap(({ start, origin, coefficients }) => [start, origin, ...coefficients]);
+    const [slopes, table, { length }] = [space.column(), space.allocate(rows.length), pieces[0].coefficients];
+    space.floats.set(rows, table);
+    this.append(() => space.kernels.piecewise(out, slopes, a, table, pieces.length, length));
+    return slopes;
   }
 
   /** The rarer steps go row by row through their definition. */
   private compileRule(step: FrozenStep, out: Address, a: Address, b: Address): Address[] {
     const { space } = this;
     const [rule, byA, byB] = [ruleOf(step), space.column(), space.column()];
-    this.flush();
-    this.programs.push(() => {
+    this.append(() => {
       const { floats } = space;
       for (let i = 0; i < BLOCK; i++) {
         const result = rule(floats[a + i], floats[b + i]);
@@ -96,6 +107,11 @@ export class Tape {
       }
     });
     return [byA, byB];
+  }
+
+  private append(program: Program): void {
+    this.flush();
+    this.programs.push(program);
   }
 
   private flush(): void {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { indices } from '../../src/linalg/matrix';
 import { BLOCK, Workspace } from '../../src/linalg/workspace';
-import { splineAt } from '../../src/model/bspline';
+import { piecesAt, splinePieces } from '../../src/model/bspline';
 import { allocateFlows, Jacobian } from '../../src/model/jacobian';
 import { kernelValues } from '../../src/model/kernel/values';
 import { conjugate, normAndGradient } from '../../src/model/norm';
@@ -96,7 +96,9 @@ test('the backward and forward passes through every kind of step agree with fini
 test('B-splines sum to 1 on their range, at both ends too', () => {
   for (const knots of [evenKnots(2, 5, 4, 3), [2, 2, 2, 2, 3, 3, 5, 5, 5, 5]]) {
     for (const x of [2, 2.4, 3, 4.9, 5]) {
-      const values = indices(6).map((index) => splineAt({ knots, degree: 3, index, outside: 'linear' }, x)[0]);
+      const values = indices(6).map(
+        (index) => piecesAt(splinePieces({ knots, degree: 3, index, outside: 'linear' }), x)[0],
+      );
       expectNear(sum(values), 1, 1e-14);
     }
   }

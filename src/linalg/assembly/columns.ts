@@ -101,6 +101,36 @@ export function reciprocals(out: usize, a: usize, floor: f64): void {
   }
 }
 
+/** out = 1 where a equals `value`, else 0 */
+export function equals(out: usize, a: usize, value: f64): void {
+  a <<= 3;
+  for (let at = out << 3, end = at + COLUMN; at < end; at += 16, a += 16) {
+    v128.store(at, v128.and(f64x2.splat(1), f64x2.eq(v128.load(a), f64x2.splat(value))));
+  }
+}
+
+/**
+ * A piecewise polynomial and its slope, by Horner's rule. Each of the table's `count` rows holds a piece's start, its
+ * origin, and its `length` coefficients from the highest power.
+ */
+export function piecewise(out: usize, slopes: usize, a: usize, table: usize, count: usize, length: usize): void {
+  const stride = (length + 2) << 3;
+  for (let i: usize = 0; i < COLUMN; i += 8) {
+    const x = load<f64>((a << 3) + i);
+    let piece = table << 3;
+    for (let k: usize = 1; k < count; k++) piece += stride * usize(x >= load<f64>((table << 3) + k * stride));
+    const offset = x - load<f64>(piece, 8);
+    let value: f64 = 0;
+    let slope: f64 = 0;
+    for (let at = piece + 16; at < piece + stride; at += 8) {
+      slope = slope * offset + value;
+      value = value * offset + load<f64>(at);
+    }
+    store<f64>((out << 3) + i, value);
+    store<f64>((slopes << 3) + i, slope);
+  }
+}
+
 /** Runs `count` instructions of four floats each, as program.ts writes them. */
 export function run(program: usize, count: usize): void {
   for (let at = program << 3, end = at + 32 * count; at < end; at += 32) {

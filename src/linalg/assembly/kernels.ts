@@ -10,6 +10,8 @@ export {
   dot,
   signs,
   reciprocals,
+  equals,
+  piecewise,
   run,
 } from './columns';
 export { squaredLoss, huberLoss, logisticLoss, poissonLoss, gammaLoss, leaveOneOut } from './losses';
