@@ -23,7 +23,7 @@ export function timesTransposed(a: Matrix, b: Matrix): Matrix {
     pack(space, right, b, from);
     space.addDots(product, left, right);
   }
-  return space.read(product);
+  return space.take(product);
 }
 
 export const PRODUCT_JOB: ChunkJob<{ a: Matrix; b: Matrix; height: number }, Matrix> = {

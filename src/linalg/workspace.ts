@@ -18,6 +18,7 @@ const FLOATS_PER_PAGE = 8192;
 const LARGEST_KEPT_SCRATCH = 8_000_000;
 
 let shared: Workspace | undefined;
+let prepared = new WeakMap<object, unknown>();
 
 const padded = (count: number): number => Math.ceil(count / 4) * 4;
 
@@ -31,8 +32,18 @@ export class Workspace {
   /** This thread's own, emptied. It must not be held across an await, nor across a call that takes it too. */
   static scratch(): Workspace {
     if (!shared || shared.floats.length > LARGEST_KEPT_SCRATCH) shared = new Workspace();
+    prepared = new WeakMap();
     shared.top = shared.kernels.reserved();
     return shared;
+  }
+
+  /** What `prepare` laid out in the scratch for this owner, made anew if the scratch has been taken since. */
+  static scratchFor<Layout>(owner: object, prepare: (space: Workspace) => Layout): Layout {
+    if (!prepared.has(owner)) {
+      const layout = prepare(Workspace.scratch());
+      prepared.set(owner, layout);
+    }
+    return prepared.get(owner) as Layout;
   }
 
   /** Zeros, on a cache line. */
@@ -80,11 +91,13 @@ export class Workspace {
     return stored;
   }
 
-  read({ at, rows, columns, stride }: Stored): Matrix {
+  /** Reads a matrix of sums, and starts them again from 0. */
+  take({ at, rows, columns, stride }: Stored): Matrix {
     const matrix = zeros(rows, columns);
     for (let i = 0; i < rows; i++) {
       matrix.data.set(this.floats.subarray(at + i * stride, at + i * stride + columns), i * columns);
     }
+    this.floats.fill(0, at, at + rows * stride);
     return matrix;
   }
 

@@ -1,52 +1,52 @@
 import { largestEigen } from '../linalg/eigen';
 import { fromRows, indices, type Matrix, mirrorLower, times, transposeTimes, zeros } from '../linalg/matrix';
-import { Workspace } from '../linalg/workspace';
-import type { ChunkJob, Compute } from '../parallel/compute';
+import type { Compute } from '../parallel/compute';
 import { summarize } from '../spec/statistics';
 import { narrowed } from './design';
 import { Losses } from './family';
 import type { Fit } from './fitter';
 import { allocateFlows, Jacobian } from './jacobian';
 import type { Objective } from './probe';
-import { blocksOf, type Pass, passOver, Responses } from './rows';
+import { blockJob, type Pass, passOver } from './pass';
+import { Responses } from './rows';
 import { Tape } from './tape';
 
+type SlopePass = Objective & Pass & { theta: Float64Array };
+
+interface SlopeGram {
+  terms: number[];
+  gram: Matrix;
+}
+
 /** For each mutable column, Σ wᵢℓ″ᵢ jᵢjᵢᵀ over its column j of J, among the terms that move with it. */
-export const SLOPE_GRAM_JOB: ChunkJob<Objective & Pass & { theta: Float64Array }, { terms: number[]; gram: Matrix }[]> =
-  {
-    name: 'slope-gram',
-    run(pass, chunk) {
-      const { design, rows } = pass;
-      const [space, all] = [Workspace.scratch(), indices(design.terms.length)];
-      const [tape, responses] = [new Tape(space, design), new Responses(space)];
-      const losses = new Losses(space, pass.family, responses);
-      const [flows, run, eta, root] = [
-        allocateFlows(tape),
-        space.columns(all.length),
-        space.columns(1),
-        space.column(),
-      ];
-      const theta = space.store(fromRows([pass.theta], all.length));
-      const parts = design.mutable.map((_, column) => {
-        const jacobian = new Jacobian(tape, flows, all, column);
-        const terms = jacobian.moving;
-        return { terms, findSlopes: jacobian.slopes(run, root), sums: space.matrix(terms.length, terms.length) };
-      });
-      for (const { from, count } of blocksOf(pass, chunk)) {
-        tape.load(rows, from, count);
-        responses.load(rows, from, count);
-        space.combine(eta, theta, tape.terms);
-        losses.at(eta);
-        space.kernels.multiply(root, responses.weight, losses.curvature);
-        space.kernels.squareRoot(root, root);
-        for (const { findSlopes, sums } of parts) {
-          findSlopes();
-          space.addGram(sums, run);
-        }
+export const SLOPE_GRAM_JOB = blockJob<SlopePass, SlopeGram[]>('slope-gram', (pass, space) => {
+  const { design, rows } = pass;
+  const all = indices(design.terms.length);
+  const [tape, responses] = [new Tape(space, design), new Responses(space)];
+  const losses = new Losses(space, pass.family, responses);
+  const [flows, run, eta, root] = [allocateFlows(tape), space.columns(all.length), space.columns(1), space.column()];
+  const theta = space.store(fromRows([pass.theta], all.length));
+  const parts = design.mutable.map((_, column) => {
+    const jacobian = new Jacobian(tape, flows, all, column);
+    const terms = jacobian.moving;
+    return { terms, findSlopes: jacobian.slopes(run, root), sums: space.matrix(terms.length, terms.length) };
+  });
+  return {
+    add(from, count) {
+      tape.load(rows, from, count);
+      responses.load(rows, from, count);
+      space.combine(eta, theta, tape.terms);
+      losses.at(eta);
+      space.kernels.multiply(root, responses.weight, losses.curvature);
+      space.kernels.squareRoot(root, root);
+      for (const { findSlopes, sums } of parts) {
+        findSlopes();
+        space.addGram(sums, run);
       }
-      return parts.map(({ terms, sums }) => ({ terms, gram: mirrorLower(space.read(sums)) }));
     },
+    take: () => parts.map(({ terms, sums }) => ({ terms, gram: mirrorLower(space.take(sums)) })),
   };
+});
 
 /**
  * κ = λmax(H⁻¹G) with G = Σ wᵢℓ″ᵢ JᵢJᵢᵀ and D = the sds (Theorem 5.3), on the objective's rows. `weights` is the

@@ -1,10 +1,11 @@
 import { addTo, fromRows } from '../linalg/matrix';
-import { BLOCK, Workspace } from '../linalg/workspace';
-import type { ChunkJob, Compute } from '../parallel/compute';
+import { BLOCK } from '../linalg/workspace';
+import type { Compute } from '../parallel/compute';
 import { activeTerms, type ModelSpec } from '../spec/spec';
 import { summarize } from '../spec/statistics';
 import { normAndGradient } from './norm';
-import { blocksOf, loadColumn, noisyCopies, type Pass, passOver, type RowData, rowData } from './rows';
+import { blockJob, type Pass, passOver } from './pass';
+import { loadColumn, noisyCopies, type RowData, rowData } from './rows';
 import { stepsBehind } from './step-values';
 import type { Design } from './tape';
 
@@ -38,43 +39,38 @@ interface RadiusPass extends Pass {
 const LARGEST_PLAIN_NORM = 12;
 
 /** Σᵢ ‖(xᵢ − centre)/D‖ₚ for each model. A missing cell adds nothing. */
-export const RADIUS_JOB: ChunkJob<RadiusPass, Float64Array> = {
-  name: 'radius',
-  run(pass, chunk) {
-    const { norm, columns, masks } = pass;
-    const space = Workspace.scratch();
-    const [sizes, powers, present] = [space.columns(columns.length), space.columns(masks.length), space.column()];
-    const selection = space.store(fromRows(masks, columns.length));
+export const RADIUS_JOB = blockJob<RadiusPass, Float64Array>('radius', ({ norm, columns, masks, rows }, space) => {
+  const [sizes, powers, present] = [space.columns(columns.length), space.columns(masks.length), space.column()];
+  const selection = space.store(fromRows(masks, columns.length));
+  const [sums, row] = [space.matrix(1, masks.length), new Float64Array(columns.length)];
+  const add = (from: number, count: number): void => {
     const { kernels, floats } = space;
-    const [sums, row] = [new Float64Array(masks.length), new Float64Array(columns.length)];
-    for (const { from, count } of blocksOf(pass, chunk)) {
-      floats.fill(1, present, present + count).fill(0, present + count, present + BLOCK);
-      columns.forEach(({ input, unit, centre, hasGaps }, j) => {
-        const at = sizes + j * BLOCK;
-        loadColumn(space, at, pass.rows.inputs[input], from, count);
-        kernels.affine(at, at, centre, 1 / unit);
-        if (hasGaps) for (let i = at; i < at + BLOCK; i++) floats[i] ||= 0;
-        if (norm === 2) kernels.multiply(at, at, at);
-        else if (norm <= LARGEST_PLAIN_NORM)
-          for (let i = at; i < at + BLOCK; i++) floats[i] = Math.abs(floats[i]) ** norm;
-      });
-      if (norm <= LARGEST_PLAIN_NORM) space.combine(powers, selection, sizes);
-      masks.forEach((mask, m) => {
-        const at = powers + m * BLOCK;
-        if (norm === 2) kernels.squareRoot(at, at);
-        else if (norm <= LARGEST_PLAIN_NORM) for (let i = at; i < at + BLOCK; i++) floats[i] **= 1 / norm;
-        else {
-          for (let i = 0; i < BLOCK; i++) {
-            for (let j = 0; j < row.length; j++) row[j] = mask[j] * floats[sizes + j * BLOCK + i];
-            floats[at + i] = normAndGradient(row, norm, 0);
-          }
+    floats.fill(1, present, present + count).fill(0, present + count, present + BLOCK);
+    columns.forEach(({ input, unit, centre, hasGaps }, j) => {
+      const at = sizes + j * BLOCK;
+      loadColumn(space, at, rows.inputs[input], from, count);
+      kernels.affine(at, at, centre, 1 / unit);
+      if (hasGaps) for (let i = at; i < at + BLOCK; i++) floats[i] ||= 0;
+      if (norm === 2) kernels.multiply(at, at, at);
+      else if (norm <= LARGEST_PLAIN_NORM)
+        for (let i = at; i < at + BLOCK; i++) floats[i] = Math.abs(floats[i]) ** norm;
+    });
+    if (norm <= LARGEST_PLAIN_NORM) space.combine(powers, selection, sizes);
+    masks.forEach((mask, m) => {
+      const at = powers + m * BLOCK;
+      if (norm === 2) kernels.squareRoot(at, at);
+      else if (norm <= LARGEST_PLAIN_NORM) for (let i = at; i < at + BLOCK; i++) floats[i] **= 1 / norm;
+      else {
+        for (let i = 0; i < BLOCK; i++) {
+          for (let j = 0; j < row.length; j++) row[j] = mask[j] * floats[sizes + j * BLOCK + i];
+          floats[at + i] = normAndGradient(row, norm, 0);
         }
-        sums[m] += kernels.dot(at, present);
-      });
-    }
-    return sums;
-  },
-};
+      }
+      floats[sums.at + m] += kernels.dot(at, present);
+    });
+  };
+  return { add, take: () => space.take(sums).data };
+});
 
 /** ρ of each model. They share the rows and attack of `widest`, and have no mutable column that it lacks. */
 export async function radii(widest: ModelSpec, specs: readonly ModelSpec[], compute: Compute): Promise<number[]> {

@@ -1,3 +1,4 @@
+import type { Matrix } from '../linalg/matrix';
 import { BLOCK } from '../linalg/workspace';
 import { activeTerms, type ModelSpec } from '../spec/spec';
 import { summarize } from '../spec/statistics';
@@ -88,6 +89,20 @@ export class DesignBuilder {
 /** The design of some terms alone. */
 export function narrowed(design: Design, terms: readonly number[]): Design {
   return { ...design, terms: terms.map((term) => design.terms[term]) };
+}
+
+/** The reverse of `spread`: one model's entries, from its rows of a matrix over the design's whole width. */
+export function unspread(
+  { columns, data }: Matrix,
+  firstRow: number,
+  outputs: number,
+  terms: readonly number[],
+): Float64Array {
+  const entries = new Float64Array(outputs * terms.length);
+  for (let output = 0, at = 0; output < outputs; output++) {
+    for (const term of terms) entries[at++] = data[(firstRow + output) * columns + term];
+  }
+  return entries;
 }
 
 /** Coefficients on the design's terms, as rows over its whole width, one for each output. */

@@ -1,7 +1,8 @@
 import { type Address, BLOCK, Workspace } from '../linalg/workspace';
 import type { FamilyName } from '../protocol/model';
 import type { ModelSpec } from '../spec/spec';
-import { blocksOf, Responses, type RowData } from './rows';
+import { blocksOf } from './pass';
+import { Responses, type RowData } from './rows';
 
 export interface Family {
   name: Exclude<FamilyName, 'kernel'>;

@@ -81,8 +81,8 @@ export class Jacobian {
     });
   }
 
-  /** `add` adds Σᵢ scaleᵢ·Jᵢuᵢ over the block to the sums, one for each term. */
-  forward(u: Address, scale: Address): { add: Program; sums: () => Float64Array } {
+  /** `add` adds Σᵢ scaleᵢ·Jᵢuᵢ over the block to a sum for each term, and `take` reads and clears them. */
+  forward(u: Address, scale: Address): { add: Program; take: () => Float64Array } {
     const { tape, roles } = this;
     const [ones, sums] = [tape.space.filled(1), tape.space.allocate(roles.length)];
     const add = record(tape.space, (instructions) => {
@@ -102,7 +102,13 @@ export class Jacobian {
         }
       }
     });
-    return { add, sums: () => Float64Array.from(this.stepOf, (id) => tape.space.floats[sums + id]) };
+    const take = (): Float64Array => {
+      const [{ floats }, taken] = [tape.space, new Float64Array(this.stepOf.length)];
+      for (let place = 0; place < taken.length; place++) taken[place] = floats[sums + this.stepOf[place]];
+      floats.fill(0, sums, sums + roles.length);
+      return taken;
+    };
+    return { add, take };
   }
 
   /** For `onlyColumn`: out = that column of J with each row times `scale`, for each of `moving`. */

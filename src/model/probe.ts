@@ -1,10 +1,11 @@
 import { addTo, fromRows, indices, type Matrix, mirrorLower, zeros } from '../linalg/matrix';
 import type { Program } from '../linalg/program';
-import { type Address, BLOCK, type Stored, Workspace } from '../linalg/workspace';
-import type { ChunkJob, Compute } from '../parallel/compute';
-import { spread } from './design';
+import { type Address, BLOCK, type Stored } from '../linalg/workspace';
+import type { Compute } from '../parallel/compute';
+import { spread, unspread } from './design';
 import { type Family, Losses } from './family';
-import { blocksOf, type Pass, passOver, Responses, type RowData } from './rows';
+import { blockJob, type Pass, passOver } from './pass';
+import { Responses, type RowData } from './rows';
 import { SoftmaxLoss } from './softmax';
 import { type Design, Tape } from './tape';
 
@@ -46,14 +47,19 @@ interface Bench {
   scaled: Address;
 }
 
+const NO_SUMS = { loss: 0, typicalSlope: 0, meanCurvature: 0, curvedRows: 0 };
+
 /** Turns one model's η into wᵢℓ′ᵢ in place, block by block, and sums the rest of its answer. */
 abstract class Differentiator {
-  loss = 0;
-  typicalSlope = 0;
-  meanCurvature = 0;
-  curvedRows = 0;
+  protected sums = { ...NO_SUMS };
   abstract add(eta: Address): void;
-  abstract hessian(): Matrix;
+  protected abstract hessian(): Matrix;
+
+  take(gradient: Float64Array): Answer {
+    const answer = { ...this.sums, gradient, hessian: this.hessian() };
+    this.sums = { ...NO_SUMS };
+    return answer;
+  }
 }
 
 class OneOutput extends Differentiator {
@@ -81,23 +87,23 @@ class OneOutput extends Differentiator {
     const { root } = this;
     const { kernels } = space;
     losses.at(eta, this.probe.hessian?.damping);
-    this.loss += kernels.dot(losses.value, responses.weight);
+    this.sums.loss += kernels.dot(losses.value, responses.weight);
     kernels.multiply(eta, losses.slope, responses.weight);
     kernels.signs(root, eta, 0);
-    this.typicalSlope += kernels.dot(root, eta);
-    this.meanCurvature += kernels.dot(losses.curvature, responses.weight);
+    this.sums.typicalSlope += kernels.dot(root, eta);
+    this.sums.meanCurvature += kernels.dot(losses.curvature, responses.weight);
     if (!this.gather) return;
     kernels.multiply(root, losses.curvature, responses.weight);
     kernels.signs(losses.curvature, root, 0);
-    this.curvedRows += kernels.dot(losses.curvature, losses.curvature);
+    this.sums.curvedRows += kernels.dot(losses.curvature, losses.curvature);
     kernels.squareRoot(root, root);
     this.gather();
     if (this.whitening) space.combine(plain, this.whitening, scaled, 'lower');
     space.addGram(this.gram, this.whitening ? plain : scaled);
   }
 
-  hessian(): Matrix {
-    return this.bench.tape.space.read(this.gram);
+  protected hessian(): Matrix {
+    return this.bench.tape.space.take(this.gram);
   }
 }
 
@@ -141,8 +147,8 @@ class ManyOutputs extends Differentiator {
       const weight = floats[responses.weight + i];
       for (let a = 0; a < outputs; a++) point[a] = floats[eta + a * BLOCK + i];
       const y = floats[responses.target + i];
-      this.loss += weight * pointLoss.at(point, y);
-      this.typicalSlope += weight * (1 - pointLoss.probabilities[y]);
+      this.sums.loss += weight * pointLoss.at(point, y);
+      this.sums.typicalSlope += weight * (1 - pointLoss.probabilities[y]);
       for (let a = 0; a < outputs; a++) floats[eta + a * BLOCK + i] = weight * pointLoss.slope[a];
       if (pairs.length > 0) pointLoss.curvature(curvature);
       for (const pair of pairs) floats[pair.curvature + i] = weight * curvature[pair.a * outputs + pair.b];
@@ -154,11 +160,11 @@ class ManyOutputs extends Differentiator {
     }
   }
 
-  hessian(): Matrix {
+  protected hessian(): Matrix {
     const size = this.probe.hessian ? this.probe.terms.length : 0;
     const whole = zeros(size * this.outputs, size * this.outputs);
     for (const { a, b, sums } of this.pairs) {
-      const { data } = mirrorLower(this.bench.tape.space.read(sums));
+      const { data } = mirrorLower(this.bench.tape.space.take(sums));
       for (let i = 0; i < size; i++) {
         whole.data.set(data.subarray(i * size, (i + 1) * size), (a * size + i) * whole.columns + b * size);
       }
@@ -167,37 +173,30 @@ class ManyOutputs extends Differentiator {
   }
 }
 
-export const PROBE_JOB: ChunkJob<ProbePass, Answer[]> = {
-  name: 'probe',
-  run(pass, chunk) {
-    const { design, family, probes, rows } = pass;
-    const [space, width] = [Workspace.scratch(), design.terms.length];
-    const [tape, responses] = [new Tape(space, design), new Responses(space)];
-    const losses = new Losses(space, family, responses);
-    const bench = { tape, family, responses, losses, plain: space.columns(width), scaled: space.columns(width) };
-    const coefficients = probes.flatMap(({ terms, theta }) => spread(design, terms, theta));
-    const thetas = space.store(fromRows(coefficients, width));
-    const [etas, gradients] = [space.columns(thetas.rows), space.matrix(thetas.rows, width)];
-    const Kind = family.name === 'multinomial' ? ManyOutputs : OneOutput;
-    const models = probes.map((probe) => new Kind(bench, probe));
-    for (const { from, count } of blocksOf(pass, chunk)) {
+export const PROBE_JOB = blockJob<ProbePass, Answer[]>('probe', ({ design, family, probes, rows }, space) => {
+  const width = design.terms.length;
+  const [tape, responses] = [new Tape(space, design), new Responses(space)];
+  const losses = new Losses(space, family, responses);
+  const bench = { tape, family, responses, losses, plain: space.columns(width), scaled: space.columns(width) };
+  const coefficients = probes.flatMap(({ terms, theta }) => spread(design, terms, theta));
+  const thetas = space.store(fromRows(coefficients, width));
+  const [etas, gradients] = [space.columns(thetas.rows), space.matrix(thetas.rows, width)];
+  const Kind = family.name === 'multinomial' ? ManyOutputs : OneOutput;
+  const models = probes.map((probe) => new Kind(bench, probe));
+  return {
+    add(from, count) {
       tape.load(rows, from, count);
       responses.load(rows, from, count);
       space.combine(etas, thetas, tape.terms);
       for (let m = 0; m < models.length; m++) models[m].add(etas + m * family.outputs * BLOCK);
       space.addDots(gradients, etas, tape.terms);
-    }
-    return models.map((model, m) => {
-      const { terms, theta } = probes[m];
-      const gradient = theta.map((_, j) => {
-        const row = m * family.outputs + Math.floor(j / terms.length);
-        return space.floats[gradients.at + row * gradients.stride + terms[j % terms.length]];
-      });
-      const { loss, typicalSlope, meanCurvature, curvedRows } = model;
-      return { loss, typicalSlope, meanCurvature, curvedRows, gradient, hessian: model.hessian() };
-    });
-  },
-};
+    },
+    take() {
+      const all = space.take(gradients);
+      return models.map((model, m) => model.take(unspread(all, m * family.outputs, family.outputs, probes[m].terms)));
+    },
+  };
+});
 
 /** A loss on some rows, for the models of one design. */
 export interface Objective {

@@ -1,12 +1,13 @@
 import { addTo, indices } from '../linalg/matrix';
 import { type Program, record } from '../linalg/program';
-import { type Address, BLOCK, Workspace } from '../linalg/workspace';
-import type { ChunkJob, Compute } from '../parallel/compute';
+import { type Address, BLOCK, type Stored, type Workspace } from '../linalg/workspace';
+import type { Compute } from '../parallel/compute';
 import { Losses } from './family';
 import { allocateFlows, Jacobian } from './jacobian';
 import { DualNorm } from './norm';
 import type { Objective } from './probe';
-import { blocksOf, type Pass, passOver, Responses } from './rows';
+import { blockJob, type Pass, passOver } from './pass';
+import { Responses } from './rows';
 import { Tape } from './tape';
 
 /** Σ wᵢ max over δᵢ of ℓ(xᵢ + δᵢ), for a model of one output whose terms are all the design's. */
@@ -40,23 +41,26 @@ const SETTLED = 1e-7;
 
 /** ℓ is convex in η, so a row's worst point is the one that raises η most or the one that lowers it most. */
 class Attacker {
-  value = 0;
-  private readonly space = Workspace.scratch();
-  private readonly responses = new Responses(this.space);
+  private value = 0;
+  private readonly responses: Responses;
   private readonly tape: Tape;
   private readonly norms: DualNorm;
   private readonly ends: End[];
   private readonly columns: { input: Address; unit: number; clean: Address; firstMove: Address }[];
   private readonly scratch: Record<'eta' | 'cleanEta' | 'pull' | 'better' | 'firstExcess', Address>;
-  private readonly sums: Address;
+  private readonly sums: Stored;
   private readonly backward: Program;
   private readonly predict: Program;
   private readonly addGradient: Program;
   /** Set where J is constant. */
   private readonly straight?: ReturnType<Jacobian['forward']> & { norm: number; pull: number };
 
-  constructor(private readonly task: RobustLoss) {
-    const [{ space, responses }, { design, theta, family }] = [this, task];
+  constructor(
+    private readonly task: RobustLoss,
+    private readonly space: Workspace,
+  ) {
+    const { design, theta, family } = task;
+    const responses = (this.responses = new Responses(space));
     const tape = (this.tape = new Tape(space, design));
     const jacobian = new Jacobian(tape, allocateFlows(tape), indices(theta.length));
     const [eta, cleanEta, pull, better, firstExcess] = indices(5).map(() => space.column());
@@ -75,14 +79,14 @@ class Attacker {
       const [inputs, losses] = [space.columns(design.mutable.length), new Losses(space, family, responses)];
       return { sign, eta: space.column(), inputs, losses, pull: space.column() };
     });
-    this.sums = space.allocate(theta.length);
+    this.sums = space.matrix(1, theta.length);
     this.backward = jacobian.backward(this.norms.gradients, theta);
     this.predict = record(space, ({ fill, addScaled }) => {
       fill(eta, 0);
       theta.forEach((value, j) => addScaled(eta, tape.terms + j * BLOCK, value));
     });
     this.addGradient = record(space, ({ addDot }) =>
-      theta.forEach((_, j) => addDot(this.sums + j, tape.terms + j * BLOCK, pull)),
+      theta.forEach((_, j) => addDot(this.sums.at + j, tape.terms + j * BLOCK, pull)),
     );
     if (jacobian.constant) this.straight = { ...jacobian.forward(this.norms.gradients, pull), norm: NaN, pull: 0 };
   }
@@ -95,13 +99,15 @@ class Attacker {
     else this.addCurved();
   }
 
-  gradient(): Float64Array {
-    const { straight, space, sums } = this;
-    const throughTerms = space.floats.slice(sums, sums + this.task.theta.length);
-    if (!straight) return throughTerms;
+  take(): LossAndGradient {
+    const { straight, space, value } = this;
+    const gradient = space.take(this.sums).data;
+    this.value = 0;
+    if (!straight) return { value, gradient };
     space.kernels.affine(this.scratch.pull, this.norms.factor, 0, (this.task.reach * straight.pull) / BLOCK);
     straight.add();
-    return addTo(throughTerms, straight.sums());
+    straight.pull = 0;
+    return { value, gradient: addTo(gradient, straight.take()) };
   }
 
   /** Without a basis, the ends are exactly η ± ερ‖g‖. */
@@ -201,14 +207,10 @@ class Attacker {
   }
 }
 
-export const ROBUST_LOSS_JOB: ChunkJob<RobustLoss & Pass, LossAndGradient> = {
-  name: 'robust-loss',
-  run(pass, chunk) {
-    const attacker = new Attacker(pass);
-    for (const { from, count } of blocksOf(pass, chunk)) attacker.add(from, count);
-    return { value: attacker.value, gradient: attacker.gradient() };
-  },
-};
+export const ROBUST_LOSS_JOB = blockJob<RobustLoss & Pass, LossAndGradient>(
+  'robust-loss',
+  (pass, space) => new Attacker(pass, space),
+);
 
 export async function robustLoss(task: RobustLoss, compute: Compute): Promise<LossAndGradient> {
   const pass = passOver(task.rows, 150 * task.theta.length);

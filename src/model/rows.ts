@@ -1,4 +1,3 @@
-import { CHUNK_WORK } from '../linalg/product';
 import { type Address, BLOCK, type Workspace } from '../linalg/workspace';
 import { sharedFloats } from '../parallel/compute';
 import type { Rows } from '../spec/spec';
@@ -61,27 +60,6 @@ export function noisyCopies(
 
 export function constantColumn(count: number, value: number): Float64Array {
   return sharedFloats(count).fill(value);
-}
-
-/** A pass over rows in fixed chunks, each a whole number of blocks. */
-export interface Pass {
-  rows: RowData;
-  chunkRows: number;
-}
-
-/** Chunks of a few milliseconds, given the multiply-adds for one row. */
-export function passOver(rows: RowData, workPerRow: number): Pass & { chunks: number } {
-  const chunkRows = BLOCK * Math.min(64, Math.max(4, Math.floor(CHUNK_WORK / (BLOCK * workPerRow))));
-  return { rows, chunkRows, chunks: Math.ceil(rows.count / chunkRows) };
-}
-
-/** The blocks of one chunk, as their first row and their number of rows. */
-export function blocksOf({ rows, chunkRows }: Pass, chunk: number): { from: number; count: number }[] {
-  const end = Math.min(rows.count, (chunk + 1) * chunkRows);
-  const blocks = [];
-  for (let from = chunk * chunkRows; from < end; from += BLOCK)
-    blocks.push({ from, count: Math.min(BLOCK, end - from) });
-  return blocks;
 }
 
 /** Copies one block of a column. A short block is filled with its first value, so that every row stays finite. */

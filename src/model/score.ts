@@ -1,13 +1,14 @@
 import { addTo, fromRows, indices } from '../linalg/matrix';
-import { BLOCK, Workspace } from '../linalg/workspace';
-import type { ChunkJob, Compute } from '../parallel/compute';
-import { spread } from './design';
+import { BLOCK } from '../linalg/workspace';
+import type { Compute } from '../parallel/compute';
+import { spread, unspread } from './design';
 import { Losses } from './family';
 import { allocateFlows } from './jacobian';
 import { Leverages, type SharedInverse } from './leverage';
 import { DualNorm } from './norm';
 import type { Objective } from './probe';
-import { blocksOf, type Pass, passOver, Responses } from './rows';
+import { blockJob, type Pass, passOver } from './pass';
+import { Responses } from './rows';
 import { OneOutputScorer, type Scorer, type Stage, type Subject, type WorstMove } from './scorer';
 import { SoftmaxScorer } from './softmax-scorer';
 import { addTotals, type Totals, UNSCORED } from './tally';
@@ -30,33 +31,32 @@ export interface Score {
   moves: WorstMove[];
 }
 
-export const SCORE_JOB: ChunkJob<Scoring & Pass, Score[]> = {
-  name: 'score',
-  run(pass, chunk) {
-    const { design, family, subjects, rows } = pass;
-    const [space, width] = [Workspace.scratch(), design.terms.length];
-    const [tape, responses] = [new Tape(space, design), new Responses(space)];
-    const [size, share, sign, pull, leverage] = indices(5).map(() => space.column());
-    const stage: Stage = {
-      tape,
-      family,
-      responses,
-      flows: allocateFlows(tape),
-      losses: new Losses(space, family, responses),
-      norms: new DualNorm(space, design.mutable.length, pass.q),
-      leverages: new Leverages(tape, pass.shared),
-      columns: { size, share, sign, pull, leverage, unscored: space.filled(UNSCORED) },
-    };
-    const coefficients = subjects.flatMap(({ terms, theta }) => spread(design, terms, theta));
-    const aifs = subjects.flatMap(({ terms, aif }) => (aif ? spread(design, terms, aif) : []));
-    const linear = space.store(fromRows([...coefficients, ...aifs], width));
-    const etas = space.columns(linear.rows);
-    const throughTerms = space.matrix(aifs.length > 0 ? 0 : coefficients.length, width);
-    const Kind = family.name === 'multinomial' ? SoftmaxScorer : OneOutputScorer;
-    const scorers: Scorer[] = subjects.map((subject) => new Kind(stage, subject));
-    const moves: WorstMove[] = [];
+export const SCORE_JOB = blockJob<Scoring & Pass, Score[]>('score', (pass, space) => {
+  const { design, family, subjects, rows } = pass;
+  const width = design.terms.length;
+  const [tape, responses] = [new Tape(space, design), new Responses(space)];
+  const [size, share, sign, pull, leverage] = indices(5).map(() => space.column());
+  const stage: Stage = {
+    tape,
+    family,
+    responses,
+    flows: allocateFlows(tape),
+    losses: new Losses(space, family, responses),
+    norms: new DualNorm(space, design.mutable.length, pass.q),
+    leverages: new Leverages(tape, pass.shared),
+    columns: { size, share, sign, pull, leverage, unscored: space.filled(UNSCORED) },
+  };
+  const coefficients = subjects.flatMap(({ terms, theta }) => spread(design, terms, theta));
+  const aifs = subjects.flatMap(({ terms, aif }) => (aif ? spread(design, terms, aif) : []));
+  const linear = space.store(fromRows([...coefficients, ...aifs], width));
+  const etas = space.columns(linear.rows);
+  const throughTerms = space.matrix(aifs.length > 0 ? 0 : coefficients.length, width);
+  const Kind = family.name === 'multinomial' ? SoftmaxScorer : OneOutputScorer;
+  const scorers: Scorer[] = subjects.map((subject) => new Kind(stage, subject));
+  const moves: WorstMove[] = [];
 
-    for (const { from, count } of blocksOf(pass, chunk)) {
+  return {
+    add(from, count) {
       tape.load(rows, from, count);
       responses.load(rows, from, count);
       stage.leverages.load?.();
@@ -67,19 +67,19 @@ export const SCORE_JOB: ChunkJob<Scoring & Pass, Score[]> = {
         if (pass.listMoves && m === 0) moves.push(...indices(count).map((row) => scorers[0].worstMove(row)));
       }
       space.addDots(throughTerms, etas, tape.terms);
-    }
-
-    return scorers.map((scorer, m) => {
-      const { terms, aif } = subjects[m];
-      const throughV = (j: number): number => {
-        const row = m * family.outputs + Math.floor(j / terms.length);
-        return space.floats[throughTerms.at + row * throughTerms.stride + terms[j % terms.length]];
-      };
-      const influence = aif ? new Float64Array(0) : scorer.finish().map((part, j) => part + throughV(j));
-      return { totals: scorer.tally.totals, influence, moves: m === 0 ? moves : [] };
-    });
-  },
-};
+    },
+    take() {
+      const all = space.take(throughTerms);
+      return scorers.map((scorer, m) => {
+        const { terms, aif } = subjects[m];
+        const influence = aif
+          ? new Float64Array(0)
+          : addTo(scorer.take(), unspread(all, m * family.outputs, family.outputs, terms));
+        return { totals: scorer.tally.take(), influence, moves: moves.splice(0) };
+      });
+    },
+  };
+});
 
 /** Scores all the subjects in one pass over the rows. Either all have an AIF, or none. */
 export async function scoreAll(scoring: Scoring, compute: Compute): Promise<Score[]> {

@@ -45,8 +45,8 @@ export interface Scorer {
   readonly tally: Tally;
   /** Takes η, and vᵀAIF where there is an AIF. Replaces η by the weight of vᵢ in Φ: the caller adds that part. */
   add(from: number, count: number, eta: Address, move: Address): void;
-  /** The part of Φ that comes through J. */
-  finish(): Float64Array;
+  /** The part of Φ that has come through J since the last call. */
+  take(): Float64Array;
   /** Of a row of the last block, straight after `add`. */
   worstMove(row: number): WorstMove;
 }
@@ -104,14 +104,15 @@ export class OneOutputScorer implements Scorer {
     }
   }
 
-  finish(): Float64Array {
+  take(): Float64Array {
     const { tape, norms, columns } = this.stage;
     if (this.isConstant) {
       this.findGradients();
       tape.space.kernels.affine(columns.pull, norms.factor, 0, this.constantPull / BLOCK);
       this.forward.add();
+      this.constantPull = 0;
     }
-    return this.forward.sums();
+    return this.forward.take();
   }
 
   worstMove(row: number): WorstMove {

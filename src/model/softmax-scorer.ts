@@ -88,8 +88,8 @@ export class SoftmaxScorer implements Scorer {
     }
   }
 
-  finish(): Float64Array {
-    return Float64Array.from(this.columns.flatMap(({ forward }) => [...forward.sums()]));
+  take(): Float64Array {
+    return Float64Array.from(this.columns.flatMap(({ forward }) => [...forward.take()]));
   }
 
   worstMove(row: number): WorstMove {

@@ -66,8 +66,8 @@ export interface Totals {
   referenceAtBest: number;
 }
 
-export class Tally {
-  readonly totals: Totals = {
+function noTotals(): Totals {
+  return {
     heldOut: 0,
     unscoredWeight: 0,
     size: 0,
@@ -77,6 +77,10 @@ export class Tally {
     bestSaving: -Infinity,
     referenceAtBest: 0,
   };
+}
+
+export class Tally {
+  totals = noTotals();
 
   /** Each row's part of the attacked loss, in the last call. */
   private readonly attacked: Float64Array;
@@ -118,6 +122,13 @@ export class Tally {
       totals.power += share[i] * relative;
       totals.top = Math.max(totals.top, size[i]);
     }
+  }
+
+  /** The totals since the last call. */
+  take(): Totals {
+    const { totals } = this;
+    this.totals = noTotals();
+    return totals;
   }
 
   private addLosses(count: number, weight: Float64Array, held: Float64Array, size: Float64Array): void {

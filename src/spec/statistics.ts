@@ -19,21 +19,24 @@ export function summarize(values: Float64Array): Summary {
   return summary;
 }
 
+// One loop to a function: V8 throws away a running loop's optimised code when it reaches code that has never run.
 function computeSummary(values: Float64Array): Summary {
-  let sum = 0;
-  let count = 0;
-  let min = Infinity;
-  let max = -Infinity;
+  const found = Float64Array.of(0, 0, Infinity, -Infinity);
+  scan(values, found);
+  const [sum, count, min, max] = found;
+  const mean = min === max ? min : sum / count;
+  return { mean, sd: Math.sqrt(squaresAbout(values, mean) / count), min, max, count };
+}
+
+function scan(values: Float64Array, found: Float64Array): void {
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
     if (Number.isNaN(value)) continue;
-    sum += value;
-    count++;
-    if (value < min) min = value;
-    if (value > max) max = value;
+    found[0] += value;
+    found[1]++;
+    if (value < found[2]) found[2] = value;
+    if (value > found[3]) found[3] = value;
   }
-  const mean = min === max ? min : sum / count;
-  return { mean, sd: Math.sqrt(squaresAbout(values, mean) / count), min, max, count };
 }
 
 function squaresAbout(values: Float64Array, centre: number): number {

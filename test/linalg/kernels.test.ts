@@ -25,7 +25,7 @@ test('a Gram matrix matches ml-matrix', () =>
     const [space, a] = [new Workspace(), gaussian(seed, width, BLOCK)];
     const gram = space.matrix(width, width);
     space.addGram(gram, storeColumns(space, a));
-    expectNear(mirrorLower(space.read(gram)).data, a.mmul(a.transpose()).to1DArray(), 1e-14);
+    expectNear(mirrorLower(space.take(gram)).data, a.mmul(a.transpose()).to1DArray(), 1e-14);
   }));
 
 test('combinations of columns match ml-matrix, full and triangular', () =>

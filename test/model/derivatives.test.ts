@@ -83,11 +83,11 @@ test('the backward and forward passes through every kind of step agree with fini
     );
     expectNear(space.floats.subarray(g, g + 3 * BLOCK), backward, 1e-7);
 
-    const { add, sums } = jacobian.forward(u, scale);
+    const { add, take } = jacobian.forward(u, scale);
     add();
     const along = (t, j, i) => slopes[j][t][i] * space.floats[u + j * BLOCK + i] * space.floats[scale + i];
     expectNear(
-      sums(),
+      take(),
       terms.map((_, t) => sum([0, 1, 2].flatMap((j) => indices(BLOCK).map((i) => along(t, j, i))))),
       1e-7,
     );

@@ -2,7 +2,8 @@ import { addTo, dot, indices, type Matrix, rowOf, times, transpose, transposeTim
 import { timesTransposed } from '../../linalg/product';
 import type { ChunkJob } from '../../parallel/compute';
 import { normAndGradient, TINY } from '../norm';
-import { type Pass, weightsOf } from '../rows';
+import { type Pass } from '../pass';
+import { weightsOf } from '../rows';
 import type { Score } from '../score';
 import { Tally, type TallySetup } from '../tally';
 import { type Basis, embed, type Embedding, kernelValues, type KernelValues } from './values';

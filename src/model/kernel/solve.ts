@@ -15,7 +15,8 @@ import { largeProduct } from '../../linalg/product';
 import type { Compute } from '../../parallel/compute';
 import { whitenAll } from '../factor';
 import { lockstep } from '../lockstep';
-import { passOver, type RowData, weightsOf } from '../rows';
+import { passOver } from '../pass';
+import { type RowData, weightsOf } from '../rows';
 import { KERNEL_GRAM_JOB, KERNEL_ROWS_JOB, type KernelPass, type KernelSubject } from './passes';
 import type { Basis } from './values';
 

@@ -3,7 +3,7 @@ import { timesTransposed } from '../../linalg/product';
 import { BLOCK, Workspace } from '../../linalg/workspace';
 import type { Kernel } from '../../spec/spec';
 import { allocateFlows, Jacobian } from '../jacobian';
-import { blocksOf, type Pass } from '../rows';
+import { blocksOf, type Pass } from '../pass';
 import { type Design, Tape } from '../tape';
 
 /** A kernel with its γ settled, its centres, and the design whose terms are z. */
