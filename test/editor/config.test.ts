@@ -1,6 +1,6 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { Editor, textsOf } from './support/editor';
 import { CARS, carsModel } from './support/models';
 
@@ -17,8 +17,8 @@ beforeAll(async () => {
     files: { 'cars.csv': CARS, [MODEL]: carsModel() },
     viewport: { width: 1280, height: 1100 },
   });
-  await editor.showProblems();
 });
+beforeEach(() => editor.showProblems());
 afterEach(async ({ task }) => {
   if (task.result.state === 'fail') await editor.screenshot(`failed ${task.name}`);
   await editor.closeEditors();
@@ -235,7 +235,6 @@ describe('commands', () => {
     await editor.expectProblem(/yaer/);
     await editor.command('robustlint: Show Log');
     await expect.poll(() => editor.page.locator('.part.panel').getByRole('combobox').inputValue()).toBe('robustlint');
-    await editor.showProblems();
   });
 
   test('Analyse Current Model, when the settings say only then, and without hints', async () => {

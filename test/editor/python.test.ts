@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { Editor, textsOf } from './support/editor';
 import { CARS } from './support/models';
@@ -110,6 +112,9 @@ test('a script that cannot be followed says so, and offers a config', async () =
   await editor.quickFix('opaque.model.yaml');
   await editor.page.locator('.tab.active[data-resource-name$=".model.yaml"]').waitFor();
   await editor.expectText(/path: cars\.csv/);
+  await editor.expectProblem(/dropped-rows/);
+  rmSync(join(editor.folder, 'opaque.model.yaml'));
+  await editor.expectProblem(/dropped-rows/, false);
 });
 
 test('an untitled script is analysed', async () => {

@@ -48,6 +48,18 @@ function put(path: string, content: string | Uint8Array): void {
   writeFileSync(path, content);
 }
 
+/** Each attempt is given longer than the last. */
+async function retry(attempt: (timeout: number) => Promise<void>): Promise<void> {
+  const deadline = Date.now() + 2 * PATIENCE_MS;
+  for (let timeout = 2000; ; timeout = Math.min(1.5 * timeout, 15_000)) {
+    try {
+      return await attempt(timeout);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
 /** The editor draws spaces as no-break spaces, and pads its labels. */
 export async function textsOf(locator: Locator): Promise<string[]> {
   return (await locator.allInnerTexts()).map((text) => text.replace(/\s+/g, ' ').trim());
@@ -140,16 +152,11 @@ export class Editor {
   }
 
   /** Repeats `act` until `goal` shows, for keys that are lost while the workbench is busy. */
-  async until(goal: Locator, act: () => Promise<unknown>): Promise<void> {
-    const deadline = Date.now() + 2 * PATIENCE_MS;
-    for (let timeout = 2000; ; timeout = Math.min(1.5 * timeout, 15_000)) {
+  until(goal: Locator, act: () => Promise<unknown>): Promise<void> {
+    return retry(async (timeout) => {
       await act();
-      try {
-        return await goal.first().waitFor({ timeout });
-      } catch (error) {
-        if (Date.now() > deadline) throw error;
-      }
-    }
+      await goal.first().waitFor({ timeout });
+    });
   }
 
   /** The rows of the open quick pick whose label is exactly this. */
@@ -163,30 +170,32 @@ export class Editor {
     await this.pickRow(label).first().click();
   }
 
-  private async quickAccess(text: string): Promise<void> {
+  /** Types in the palette and clicks a row. It starts over if the palette closes because something took the focus. */
+  private quickAccess(text: string, row: Locator): Promise<void> {
     const input = this.page.locator('.quick-input-widget input[type="text"]').filter({ visible: true });
-    await this.until(input, async () => {
+    return retry(async (timeout) => {
       // Keys pressed inside a webview may not reach the workbench.
       await this.page.evaluate(() => {
         if (document.activeElement?.tagName === 'IFRAME')
           document.querySelector<HTMLElement>('.part.statusbar')?.focus();
       });
       await this.page.keyboard.press('F1');
+      await input.fill(text, { timeout });
+      await row.first().waitFor({ timeout });
+      // Long enough that a click which was made is not taken for one that failed.
+      await row.first().click({ timeout: 20_000 });
     });
-    await input.fill(text);
   }
 
   /** Runs a command by its whole title in the palette, such as "robustlint: Show Dashboard". */
   async command(title: string): Promise<void> {
-    await this.until(this.pickRow(title), () => this.quickAccess(`>${title}`));
-    await this.pick(title);
+    await this.quickAccess(`>${title}`, this.pickRow(title));
   }
 
   /** Opens a file of the workspace, by its relative path. */
   async openFile(name: string): Promise<void> {
     const label = name.slice(name.lastIndexOf('/') + 1);
-    await this.until(this.pickRow(label), () => this.quickAccess(join(this.folder, name)));
-    await this.pick(label);
+    await this.quickAccess(join(this.folder, name), this.pickRow(label));
     await this.page.locator(`.editor-group-container.active .tab.active[data-resource-name="${label}"]`).waitFor();
     await this.lines.first().waitFor();
   }
@@ -201,8 +210,7 @@ export class Editor {
   /** Puts the cursor at a line and column of the active editor. */
   async goTo(line: number, column = 1): Promise<void> {
     const row = this.page.locator('.quick-input-widget .monaco-list-row', { hasText: `Go to line ${line} ` });
-    await this.until(row, () => this.quickAccess(`:${line}:${column}`));
-    await row.click();
+    await this.quickAccess(`:${line}:${column}`, row);
     await this.page.locator('.statusbar-item', { hasText: `Ln ${line}, Col ${column}` }).waitFor();
   }
 
