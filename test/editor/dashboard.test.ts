@@ -18,7 +18,9 @@ let editor: Editor;
 let panel: FrameLocator;
 
 beforeAll(async () => {
-  editor = await Editor.open({ files: { 'data/cars.csv': referenceTable('cars.csv') } });
+  // The workbench's tooltips would open under a resting pointer, and cover the dashboard.
+  const settings = { 'workbench.hover.delay': 3_600_000 };
+  editor = await Editor.open({ files: { 'data/cars.csv': referenceTable('cars.csv') }, settings });
   panel = editor.webview('panel');
 });
 afterEach(() => expect(editor.errors).toEqual([]));
