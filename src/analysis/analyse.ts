@@ -12,7 +12,7 @@ import { coefficientsOf } from './coefficients';
 import { farValues, repeats } from './columns';
 import { conditioning } from './conditioning';
 import { exposedRows } from './exposed-rows';
-import { afterFitting, beforeFitting, notFinite, withoutFit } from './ill-posed';
+import { afterFitting, beforeFitting, withoutFigures, withoutFit } from './ill-posed';
 import { type Alone, prune } from './prune';
 import { compare } from './verdict';
 
@@ -37,7 +37,7 @@ export async function openStudy(
   const illPosed = noFit ? withoutFit(spec, noFit) : afterFitting(study);
   if (illPosed) return { illPosed };
   const [own, ...assessments] = await study.assess([spec, ...specs]);
-  if (!own) return { illPosed: notFinite(spec) };
+  if (!own) return { illPosed: withoutFigures(study) };
   const others = wanted.flatMap((candidate, k) =>
     assessments[k] ? [{ ...candidate, assessment: assessments[k] }] : [],
   );

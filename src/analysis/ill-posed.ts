@@ -119,8 +119,14 @@ export function withoutFit(spec: ModelSpec, noFit: NoFit): IllPosed {
   return { message: `${cause}, so the coefficients grow without end. Add a ridge.`, at: blamed };
 }
 
+export function withoutFigures({ spec, interpolates }: Study): IllPosed {
+  const message =
+    'The model fits each row by itself, so none can be held out to judge it. Use a larger ridge, fewer terms or a test table.';
+  return interpolates ? at('features', message) : notFinite(spec);
+}
+
 /** Finds the first step that has no value or no slope on some row. */
-export function notFinite(spec: ModelSpec): IllPosed {
+function notFinite(spec: ModelSpec): IllPosed {
   const { steps, train, test } = spec;
   const needed = stepsBehind(
     steps,

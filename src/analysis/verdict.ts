@@ -16,8 +16,9 @@ export function compare(
   const kind = kindOf(id);
   // A single typo must not condemn a feature, so the row that saves most is left out.
   const excused = kind === 'features' || kind === 'subset' ? other.bestRow : { saving: 0, attackedLoss: 0 };
+  const rest = own.attackedLoss - excused.attackedLoss;
   const gain =
-    (own.attackedLoss - other.attackedLoss - excused.saving) / (own.attackedLoss - excused.attackedLoss) || 0;
+    rest > LEAST_GAIN * own.attackedLoss ? (own.attackedLoss - other.attackedLoss - excused.saving) / rest : 0;
   const ratio = ratioOf(own.figures, own.figures.sensitivity, other.figures.sensitivity);
   let verdict = verdictOf(ratio, gain);
   if (kind === 'quadratic') verdict = verdict === 'warning' ? 'information' : 'none';

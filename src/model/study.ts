@@ -25,6 +25,9 @@ export interface Assessment {
 /** Floats in the Hessians of the models that are fitted together. */
 const GROUP_FLOATS = 4_000_000;
 
+/** The weights sum to 1, but for rounding. */
+const ALL_ROWS = 1 - 1e-9;
+
 /** The user's model, and others on the same rows that have no mutable column that it lacks. */
 export class Study {
   private readonly fitters = new Map<string, Fitter>();
@@ -58,6 +61,11 @@ export class Study {
     return undefined;
   }
 
+  /** Whether the user's model fits each training row by itself, so that none can be left out. */
+  get interpolates(): boolean {
+    return this.unscoredWeight >= ALL_ROWS;
+  }
+
   get radius(): number {
     return this.radiusOf.get(this.spec) ?? NaN;
   }
@@ -74,7 +82,8 @@ export class Study {
     }
     return specs.map((spec) => {
       const influence = found.get(spec);
-      const assessment = influence && this.assessment(spec, influence);
+      const isScored = influence && influence.totals.unscoredWeight < ALL_ROWS;
+      const assessment = isScored ? this.assessment(spec, influence) : undefined;
       return assessment && Object.values(assessment.figures).every(Number.isFinite) ? assessment : undefined;
     });
   }

@@ -29,8 +29,8 @@ function tableOf(uri, cells) {
   return { uri, sha256: '', rowCount: lines.length, lines, header: Object.keys(cells), columns };
 }
 
-/** The model that a config describes, on columns held in memory. The target is `y`. */
-export async function specOf(train, { data = {}, test = undefined, ...config }) {
+/** Reads a config on columns held in memory. The target is `y`. */
+export function readingOf(train, { data = {}, test = undefined, ...config }) {
   const keys = { path: 'train', target: 'y', ...(test && { test: 'test' }), ...data };
   const text = JSON.stringify({ robustlint: 1, data: keys, ...config });
   const sources = {
@@ -39,7 +39,11 @@ export async function specOf(train, { data = {}, test = undefined, ...config }) 
     resolve: (from, path) => new URL(path, from).href,
     root: () => 'file:///',
   };
-  const { models, problems } = await readConfig('file:///a.model.json', sources, { named: true });
+  return readConfig('file:///a.model.json', sources, { named: true });
+}
+
+export async function specOf(train, config) {
+  const { models, problems } = await readingOf(train, config);
   expect(problems.map(({ message }) => message)).toEqual([]);
   return models[0].spec;
 }
