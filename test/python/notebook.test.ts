@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { cellSources, withCellSources } from '../../src/python/notebook/notebook';
 import { reprOf } from '../../src/python/values/text';
+import { Unknown } from '../../src/python/values/value';
 import { run } from './language/run';
 
 function notebook(...sources: string[]): string {
@@ -46,4 +47,42 @@ test('new text changes only its cell, in the layout of the file', () => {
   expect(withCellSources('{"cells":[{"source":"\\u00e9\\nb"}]}', new Map([[1, 'é\nc']]))).toBe(
     '{"cells":[{"source":"\\u00e9\\nc"}]}',
   );
+});
+
+async function shown(...cells: string[]) {
+  const { values, halted } = await run(notebook('from probe import show', ...cells), 'a.ipynb');
+  expect(halted).toBeUndefined();
+  return values.map((value) => (value instanceof Unknown ? value.reason : reprOf(value)));
+}
+
+test.each(['%run other.ipynb', '%run -i ./other.py', '%store -r'])('%s may change earlier names', async (magic) => {
+  const reason = `\`${magic.split(' ')[0]}\` may change any name`;
+  expect(
+    await shown(
+      'import math\na, b = 1, (2,)\ndef f(): return 3',
+      `${magic}\nc = math.ceil(3.5)`,
+      'show(a)\nshow(b)\nshow(f())\nshow(c)',
+    ),
+  ).toEqual([reason, reason, reason, '4']);
+});
+
+test.each(['%%timeit\nn = 2\nnames.append(n)', '%%timeit -n 3\nnames.append(2)', '%timeit -n 3 -r1 names.append(2)'])(
+  '%j keeps its changes to objects, and loses its names',
+  async (cell) => {
+    expect(await shown('n, names, others = 1, [], []', cell, 'show(n)\nshow(names)\nshow(others)')).toEqual([
+      '1',
+      '`timeit` repeats this an unknown number of times',
+      '[]',
+    ]);
+  },
+);
+
+test.each([
+  ['%cd test/fixtures/reference/data', '442'],
+  ['%cd "test/fixtures"\ncd reference/data', '442'],
+  ['%cd test/fixtures/reference/data\n%cd $folder', 'the folder after this `%cd` is not known'],
+  ['%cd test/fixtures/reference/data\n%pushd ..', 'the folder after this `%pushd` is not known'],
+  ['cd = 1\ncd if cd else 2', 'the data file "diabetes.csv" is not there'],
+])('%j decides where a table is looked for', async (cell, rows) => {
+  expect(await shown(cell, 'import pandas\nshow(len(pandas.read_csv("diabetes.csv")))')).toEqual([rows]);
 });

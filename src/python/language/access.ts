@@ -1,7 +1,7 @@
 import { DICT_METHODS } from '../stdlib/dicts';
 import { listMethods, placeIn } from '../stdlib/lists';
 import { STRING_METHODS } from '../stdlib/strings';
-import { listFrom, ordered, PyDict, PyList, Slice } from '../values/containers';
+import { listFrom, ordered, PyDict, PyIterator, PyList, Slice } from '../values/containers';
 import { causeOf, methodOf } from '../values/entry';
 import { reprOf } from '../values/text';
 import { type Awaitable, Constant, current, known, PyObject, refuse, Unknown, type Value } from '../values/value';
@@ -45,7 +45,7 @@ export async function itemOf(value: Value, key: Value, site: Site): Promise<Valu
   if (object instanceof Unknown) return object.with({ ...object.traits, name: undefined });
   if (object instanceof PyObject && object.weight) site.machine.charge(object);
   try {
-    const item = await knownItem(object, key, site);
+    const item = await knownItem(object, key instanceof PyIterator ? listFrom(site.items(key), [key]) : key, site);
     site.machine.charge(item instanceof PyList && !(key instanceof Slice) ? key : item);
     return current(item);
   } catch (error) {

@@ -1,8 +1,8 @@
-import { PyDict, PyList } from '../values/containers';
+import { PyDict, PyIterator, PyList } from '../values/containers';
 import type { Arguments } from '../values/context';
 import { asString } from '../values/convert';
 import { Builtin, isInPlace } from '../values/entry';
-import { Constant, current, known, refuse, Unknown, type Value } from '../values/value';
+import { type Awaitable, Constant, current, known, refuse, Unknown, type Value } from '../values/value';
 import { valueOf } from './expressions';
 import { mayDraw, mayGiveView } from './foreign';
 import { isSummary } from './idle';
@@ -13,6 +13,8 @@ import type { ExprOf } from './syntax';
 /** Methods of lists, dicts, arrays and tables that change their object without `inplace`. */
 const MUTATORS =
   /^(append|extend|insert|add|update|remove|discard|pop|popitem|clear|setdefault|sort|reverse|fill|put|resize|itemset|partition|set_params|__\w+__)$/;
+
+const SPARES_ITERATORS = /^builtins\.(next|print|type|isinstance)$|^tqdm\./;
 
 const LOGGING = /^(debug|info|warning|error|exception|critical)$/;
 
@@ -58,6 +60,20 @@ function unpackKeywords(value: Value, args: Arguments, fallback: Site['location'
 export async function callValue(value: Value, args: Arguments, site: Site, method = ''): Promise<Value> {
   const callee = current(value);
   await site.machine.step(site.location);
+  const iterators = iteratorsTaken(callee, args);
+  for (const iterator of iterators) if (iterator.fault) iterator.spoil(site.unknown(iterator.fault));
+  const result = await callKnownOrNot(callee, args, site, method);
+  for (const iterator of iterators) iterator.isUsed = true;
+  return result;
+}
+
+/** A library uses up an iterator, however its entry reads the items. */
+function iteratorsTaken(callee: Value, args: Arguments): PyIterator[] {
+  const takes = callee instanceof Builtin ? !SPARES_ITERATORS.test(callee.name) : callee instanceof Unknown;
+  return takes ? valuesIn(args).filter((value) => value instanceof PyIterator) : [];
+}
+
+function callKnownOrNot(callee: Value, args: Arguments, site: Site, method: string): Awaitable<Value> {
   if (callee instanceof Unknown) return callUnknown(callee, args, site, method);
   if (callee instanceof Constant || !callee.call)
     return callUnknown(site.unknown('this call is not understood'), args, site);

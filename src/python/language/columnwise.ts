@@ -1,7 +1,6 @@
 import { AnyCell } from '../pandas/apply';
-import { cellValues, isMovable } from '../pandas/build';
+import { isMovable } from '../pandas/build';
 import { Frame } from '../pandas/frame';
-import { PyList } from '../values/containers';
 import { Builtin } from '../values/entry';
 import type { Value } from '../values/value';
 import { valueOf } from './expressions';
@@ -26,17 +25,23 @@ function isArithmetic(node: Expr, scope: Scope): boolean {
 }
 
 /** `[x ** 2 for x in column]` for the whole column at once, so that the result still moves with the column. */
-export async function columnwiseList(
+export async function columnwise(
   { makes, clauses, element }: ExprOf<'comprehension'>,
   source: Value,
   site: Site,
-): Promise<Value | undefined> {
+): Promise<Frame | undefined> {
   const [clause] = clauses;
-  if (makes !== 'list' || clauses.length > 1 || !('target' in clause) || clause.target.type !== 'name')
+  if (
+    makes === 'set' ||
+    makes === 'dict' ||
+    clauses.length > 1 ||
+    !('target' in clause) ||
+    clause.target.type !== 'name'
+  )
     return undefined;
   if (!(source instanceof Frame && source.isFlat && isMovable(source.only) && isArithmetic(element, site.scope)))
     return undefined;
   site.scope.names.set(clause.target.name, new AnyCell(source));
   const result = await valueOf(element, site);
-  return result instanceof AnyCell ? site.attempt(() => new PyList(cellValues(result.series))) : undefined;
+  return result instanceof AnyCell ? result.series : undefined;
 }

@@ -1,7 +1,8 @@
+import { cellValues } from '../pandas/build';
 import { formatted } from '../stdlib/formatting';
 import { binary, unary } from '../stdlib/operators';
 import { CellValue } from '../values/column';
-import { listFrom, PyDict, PyList, Slice } from '../values/containers';
+import { listFrom, PyDict, PyIterator, PyList, Slice } from '../values/containers';
 import { asBoolean } from '../values/convert';
 import { causeOf } from '../values/entry';
 import { joinText } from '../values/text';
@@ -9,12 +10,12 @@ import { Constant, current, known, NONE, refuse, Unknown, type Value } from '../
 import { attributeOf, itemOf } from './access';
 import { assign } from './assignment';
 import { evaluateCall } from './calls';
-import { columnwiseList } from './columnwise';
+import { columnwise } from './columnwise';
 import { doubtfully, repeatDoubtfully } from './control';
 import { foreign } from './foreign';
 import { defineFunction } from './functions';
 import { either, objectsIn } from './machine';
-import { Scope } from './scope';
+import { ComprehensionScope } from './scope';
 import type { Site } from './site';
 import type { Expr, ExprOf, StringPart } from './syntax';
 
@@ -179,11 +180,15 @@ async function dictionary(node: ExprOf<'dict'>, site: Site): Promise<Value> {
 const COMPREHENSION_LIMIT = 25_000;
 
 async function comprehension(node: ExprOf<'comprehension'>, outer: Site): Promise<Value> {
-  const site = outer.within(new Scope(outer.scope.uri, outer.scope, 'comprehension'));
+  const scope = new ComprehensionScope(outer.scope);
+  const site = outer.within(scope);
   const [opening] = node.clauses;
   const first = 'source' in opening ? await valueOf(opening.source, outer) : undefined;
-  const whole = first && (await columnwiseList(node, first, site));
-  if (whole) return whole;
+  const whole = first && (await columnwise(node, first, site));
+  if (whole)
+    return site.attempt(() =>
+      node.makes === 'list' ? new PyList(cellValues(whole)) : new PyIterator(cellValues(whole), [], scope.isStale),
+    );
   const [results, sources, causes] = [[] as Value[], [] as Value[], [] as Unknown[]];
   const from = async (index: number): Promise<undefined> => {
     const clause = node.clauses.at(index);
@@ -211,6 +216,7 @@ async function comprehension(node: ExprOf<'comprehension'>, outer: Site): Promis
   await from(0);
   if (causes.length > 0) return causes[0].with({ harmless: true, aliases: objectsIn(results) });
   return site.attempt(() => {
+    if (node.makes === 'iterator') return new PyIterator(results, sources, scope.isStale);
     if (node.makes !== 'dict') return listFrom(results, sources, node.makes);
     return new PyDict(results.map((pair) => site.items(pair)).map(([key, value]) => [key, value]));
   });

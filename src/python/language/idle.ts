@@ -20,3 +20,10 @@ export function isSummary(node: Expr, scope: Scope): boolean {
     isSummary(node.callee, scope)
   );
 }
+
+/** Whether it only makes an iterator, which does none of its work unless something takes its items. */
+export function isUnusedIterator(node: Expr, scope: Scope): boolean {
+  if (node.type === 'comprehension') return node.makes === 'iterator';
+  const name = node.type === 'call' && node.callee.type === 'name' ? node.callee.name : '';
+  return ['map', 'filter'].includes(name) && !scope.find(name);
+}

@@ -4,16 +4,18 @@ const STRING = String.raw`"""(?:\\[^]|[^\\])*?(?:"""|$(?![^]))|'''(?:\\[^]|[^\\]
 const TOKEN = new RegExp(String.raw`#.*|${STRING}|\\\r?\n|[\p{L}_][\p{L}\p{N}_]*|\d[\w]*\.?\w*|[^ \t]`, 'gmu');
 
 /** Lines that IPython takes for itself: magics, shell commands and requests for help. */
-const MAGIC = /(?:[%!?]|(?:pip|conda) +install\b|cd +[\w./~]|(?:ls|pwd)[ \t]*$|[\w.]+\?\??[ \t]*$)(?:.*\\\r?\n)*.*/my;
-const TIMED = /%time[ \t]+(?=\S)/y;
+const MAGIC = /(?:[%!?]|(?:pip|conda) +install\b|cd +[\w./~"']|(?:ls|pwd)[ \t]*$|[\w.]+\?\??[ \t]*$)(?:.*\\\r?\n)*.*/my;
+const TIMED = /%(?:time|prun|timeit(?:[ \t]+-(?:[nrp] *\d+|[oqtc]))*)[ \t]+(?=[^\s-])/y;
 const CAPTURED = /=[ \t]*[!%].*/y;
 const BRACKET = / \(/y;
+const PATTERN = /[ \t]+(?:[([]|\w+[.[])/y;
 const COLON = /[ \t]*:/y;
 const LINE_END = /[ \t]*(?:[)#]|$)/my;
 
 /**
  * Text of the same length that the grammar reads as Python does. It lacks `1.` and a bare `yield`, misreads a bracket
- * after `with`, takes `print` for a keyword, and knows no magics. Names and numbers are then read from the real text.
+ * after `with`, allows only a name after `as`, takes `print` for a keyword, and knows no magics. Names and numbers are
+ * then read from the real text.
  */
 export function masked(text: string, magics: boolean): string {
   const tokens = new RegExp(TOKEN);
@@ -45,6 +47,7 @@ export function masked(text: string, magics: boolean): string {
     else if (token === 'print' || (token === 'yield' && ahead(LINE_END, end) !== undefined)) put(index, '_____');
     else if (token === 'with' && depth === 0 && ahead(BRACKET, end))
       context = { blank: end, flat: [maskAt(end, '  ')] };
+    else if (token === 'as' && ahead(PATTERN, end)) put(index, ', ');
     else if (/^\d[\d_]*\.(?:[eE]\d*)?$/.test(token)) put(index, token.replace('.', '0'));
     else if (token === '\f') put(index, ' ');
     else if ('([{'.includes(token)) depth++;

@@ -9,7 +9,7 @@ const COMPARISONS = new Set(['CompareOp', 'in', 'not', 'is']);
 export class ExpressionParser {
   readonly calls: ExprOf<'call'>[] = [];
 
-  constructor(private readonly unit: Unit) {}
+  constructor(protected readonly unit: Unit) {}
 
   expression(node: Syntax): Expr {
     const { at, children, text } = node;
@@ -42,6 +42,7 @@ export class ExpressionParser {
       case 'DictionaryExpression':
         return { type: 'dict', at, pairs: splitAt(inner, ',').map((pair) => this.pair(pair)) };
       case 'ComprehensionExpression':
+        return { ...this.comprehension('iterator', inner), at };
       case 'ArrayComprehensionExpression':
         return { ...this.comprehension('list', inner), at };
       case 'SetComprehensionExpression':
@@ -143,7 +144,7 @@ export class ExpressionParser {
     return { at, value: { type: 'named', at, target: this.expression(nodes[0]), value } };
   }
 
-  private comprehension(makes: 'list' | 'set' | 'dict', nodes: Syntax[]): Expr {
+  private comprehension(makes: ExprOf<'comprehension'>['makes'], nodes: Syntax[]): Expr {
     const runs: Syntax[][] = [[]];
     for (const node of nodes.filter(({ name }) => name !== 'async')) {
       if (node.name === 'for' || node.name === 'if') runs.push([]);

@@ -47,13 +47,29 @@ export function parse(unit: Unit, magics = false): Program {
   return program;
 }
 
+const MAGIC = /(?:%%?|(?=cd +[\w./~"']))(timeit|run|store(?= +-r)|cd|pushd|popd)\b(.*)/y;
+
 class StatementParser extends ExpressionParser {
   readonly imports: StatementOf<'import'>[] = [];
 
   block(nodes: Syntax[]): Statement[] {
-    return nodes.flatMap((node) =>
-      node.name === 'StatementGroup' ? this.block(node.children) : (this.statement(node) ?? []),
-    );
+    const statements: Statement[] = [];
+    for (const [index, node] of nodes.entries()) {
+      const magic = node.name === 'ExpressionStatement' ? this.magic(node) : undefined;
+      // It takes the rest of its line, or of its cell.
+      if (magic?.name === 'timeit') return [...statements, { ...magic, body: this.block(nodes.slice(index + 1)) }];
+      const found = node.name === 'StatementGroup' ? this.block(node.children) : (magic ?? this.statement(node) ?? []);
+      for (const statement of [found].flat()) statements.push(statement);
+    }
+    return statements;
+  }
+
+  private magic({ start, at }: Syntax): StatementOf<'magic'> | undefined {
+    MAGIC.lastIndex = start;
+    const [line, name = '', argument = ''] = MAGIC.exec(this.unit.text) ?? [];
+    // The mask leaves one character of a magic, so a longer statement is Python that starts with a name `cd`.
+    if (!line || at.end - at.start > 1) return undefined;
+    return { type: 'magic', at: { ...at, end: at.start + line.length }, name, argument: argument.trim(), body: [] };
   }
 
   private statement(node: Syntax, decorators: Expr[] = []): Statement | undefined {
@@ -117,7 +133,9 @@ class StatementParser extends ExpressionParser {
       }
       case 'WithStatement': {
         const [{ head, body }] = this.clauses(children);
-        const items = splitAt(head, ',').map((run) => {
+        // The mask puts a comma for an `as` that is followed by more than a name.
+        const parts = head.map((part) => (part.name === ',' && part.text !== ',' ? { ...part, name: 'as' } : part));
+        const items = splitAt(parts, ',').map((run) => {
           return { value: this.expression(run[0]), target: run.length > 2 ? this.expression(run[2]) : undefined };
         });
         return { type: 'with', at, items, body };

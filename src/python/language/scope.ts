@@ -33,6 +33,22 @@ export class Scope extends PyObject {
   }
 }
 
+/** It remembers what it read from outside, since a generator reads that only when it is used. */
+export class ComprehensionScope extends Scope {
+  private readonly read = new Map<string, Value | undefined>();
+
+  constructor(private readonly outer: Scope) {
+    super(outer.uri, outer, 'comprehension');
+  }
+
+  override find(name: string): Value | undefined {
+    if (!this.names.has(name)) this.read.set(name, this.outer.find(name));
+    return super.find(name);
+  }
+
+  readonly isStale = () => [...this.read].some(([name, value]) => this.outer.find(name) !== value);
+}
+
 /** A stretch of the run that may not happen. It collects what is changed meanwhile, of all that was there before. */
 export class Doubt {
   private readonly serial = nextSerial();

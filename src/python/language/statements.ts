@@ -4,9 +4,10 @@ import { defineClass } from './classes';
 import { runFor, runIf, runMatch, runTry, runWhile } from './control';
 import { valueOf } from './expressions';
 import { decorate, defineFunction } from './functions';
-import { isSummary } from './idle';
+import { isSummary, isUnusedIterator } from './idle';
 import { runImport } from './imports';
 import { Raised } from './machine';
+import { runMagic } from './magics';
 import { type Doubt, Scope } from './scope';
 import type { Site } from './site';
 import { dottedName, type Statement } from './syntax';
@@ -32,7 +33,8 @@ async function run(statement: Statement, site: Site, exits: Exits): Promise<Sign
   const { machine, scope } = site;
   switch (statement.type) {
     case 'expression':
-      if (!isSummary(statement.value, scope)) await valueOf(statement.value, site);
+      if (!isSummary(statement.value, scope) && !isUnusedIterator(statement.value, scope))
+        await valueOf(statement.value, site);
       break;
     case 'assign': {
       const value = statement.value && (await valueOf(statement.value, site));
@@ -75,6 +77,9 @@ async function run(statement: Statement, site: Site, exits: Exits): Promise<Sign
       return runTry(statement, site, exits);
     case 'match':
       return runMatch(statement, site, exits);
+    case 'magic':
+      await runMagic(statement, site);
+      break;
     case 'with':
       for (const { value, target } of statement.items) {
         let entered = await valueOf(value, site);

@@ -42,7 +42,7 @@ export type Expr = { at: Location } & (
   | { type: 'lambda'; definition: FunctionSyntax }
   | { type: 'list' | 'tuple' | 'set'; items: Expr[] }
   | { type: 'dict'; pairs: { key?: Expr; value: Expr }[] }
-  | { type: 'comprehension'; makes: 'list' | 'set' | 'dict'; element: Expr; clauses: Clause[] }
+  | { type: 'comprehension'; makes: 'list' | 'set' | 'dict' | 'iterator'; element: Expr; clauses: Clause[] }
   | { type: 'starred'; value: Expr }
   | { type: 'named'; target: Expr; value: Expr }
   | { type: 'opaque'; what: string }
@@ -77,6 +77,7 @@ export type Statement = { at: Location } & (
   | { type: 'for'; target: Expr; source: Expr; body: Statement[]; otherwise: Statement[] }
   | { type: 'try'; body: Statement[]; handlers: Handler[]; otherwise: Statement[]; last: Statement[] }
   | { type: 'with'; items: { value: Expr; target?: Expr }[]; body: Statement[] }
+  | { type: 'magic'; name: string; argument: string; body: Statement[] }
   | { type: 'match'; subject: Expr; cases: MatchCase[] }
   | { type: 'function'; definition: FunctionSyntax; decorators: Expr[] }
   | { type: 'class'; name: string; bases: Expr[]; body: Statement[]; decorators: Expr[] }

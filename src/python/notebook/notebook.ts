@@ -1,7 +1,7 @@
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 
-/** Cell magics whose body is Python that runs once, in the notebook's own names. */
-const PYTHON_CELL = /^\s*%%(time|capture|prun|px)\b/;
+/** Cell magics whose body is Python that sees the notebook's own names. */
+const PYTHON_CELL = /^\s*%%(time|timeit|capture|prun|px)\b/;
 
 interface Cell {
   source: string;

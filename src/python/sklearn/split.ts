@@ -2,11 +2,12 @@ import { SplitRecord } from '../fit/fit';
 import { RandomState } from '../numpy/generator';
 import { generatorFor, loseGenerator } from '../numpy/random';
 import { asFrame } from '../pandas/build';
+import { cellText } from '../pandas/dtypes';
 import { Frame } from '../pandas/frame';
-import { sortedLevels, valuesOf } from '../values/column';
+import { type Cell, type Column, sortedLevels, valuesOf } from '../values/column';
 import { PyList } from '../values/containers';
 import type { Call, Library } from '../values/entry';
-import { sequence, takeRows, unlabelled } from '../values/rows';
+import { type Rows, sequence, takeRows, unlabelled } from '../values/rows';
 import { Constant, known, refuse, Unknown, type Value } from '../values/value';
 import { orderedSplit, shuffledSplit, type Size, type Split, splitSizes, stratifiedSplit } from './split-rows';
 
@@ -16,12 +17,23 @@ function sizeOf(call: Call, name: string): Size | undefined {
   return value instanceof Constant && value.isFloat ? { share: call.number(name) } : { rows: call.integer(name) };
 }
 
+/** scikit-learn makes one label of a row's cells as text, and a table of numbers alone has one type for them all. */
+function joinedLabels(columns: readonly Column[], rows: Rows): Cell[] {
+  const types = new Set(columns.map(({ dtype }) => dtype));
+  if (types.has('category') || (types.size > 1 && !types.has('object')))
+    refuse('`stratify` by columns of these types is not understood');
+  const texts = columns.map((column) =>
+    valuesOf(column, rows).map((cell) => cellText(cell ?? refuse('`stratify` has a missing label'), column.dtype)),
+  );
+  return texts[0].map((_, row) => texts.map((cells) => cells[row]).join(' '));
+}
+
 /** Each class's rows, with the classes sorted. */
 function strata(call: Call, labels: Value, count: number): number[][] {
   const { columns, rows } = asFrame(labels, call.context);
-  if (columns.length !== 1 || rows.positions.length !== count) refuse('`stratify` is not one label for each row');
+  if (columns.length === 0 || rows.positions.length !== count) refuse('`stratify` is not one label for each row');
   if (rows.disorder) refuse(rows.disorder);
-  const cells = valuesOf(columns[0], rows);
+  const cells = columns.length === 1 ? valuesOf(columns[0], rows) : joinedLabels(columns, rows);
   const classes = new Map(sortedLevels(cells).map((level) => [level, new Array<number>()]));
   cells.forEach((cell, row) => classes.get(cell ?? refuse('`stratify` has a missing label'))?.push(row));
   const lists = [...classes.values()];

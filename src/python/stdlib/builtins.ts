@@ -1,5 +1,5 @@
 import { parseNumber } from '../values/column';
-import { checkSize, listFrom, listOf, ordered, PyDict, PyList, Slice, tuple } from '../values/containers';
+import { checkSize, listFrom, listOf, ordered, PyDict, PyIterator, PyList, Slice, tuple } from '../values/containers';
 import type { Context } from '../values/context';
 import { asBoolean, asInteger, asNumber, asScalar } from '../values/convert';
 import type { Call, Entry, Library } from '../values/entry';
@@ -92,9 +92,9 @@ function zipped(lists: Value[][]): Value[][] {
   return Array.from({ length }, (_, index) => lists.map((list) => list[index]));
 }
 
-async function mapped(call: Call): Promise<Value[]> {
+async function mapped(call: Call, items: Value[]): Promise<Value[]> {
   const [callee, results] = [call.optional('function'), [] as Value[]];
-  for (const item of itemsOf(call)) results.push(callee ? await call.context.invoke(callee, [item]) : item);
+  for (const item of items) results.push(callee ? await call.context.invoke(callee, [item]) : item);
   return results;
 }
 
@@ -135,38 +135,42 @@ export const BUILTINS: Library = {
   },
   'builtins.enumerate': overItems('iterable, start', (call) => {
     const items = call.context.items(ordered(call.value('iterable')));
-    return new PyList(items.map((item, index) => tuple([new Constant(index + call.integer('start', 0)), item])));
+    return new PyIterator(items.map((item, index) => tuple([new Constant(index + call.integer('start', 0)), item])));
   }),
   'builtins.zip': overItems(
     '*iterables, ~strict',
-    ({ rest, context }) => new PyList(zipped(rest.map(({ value }) => context.items(ordered(value)))).map(tuple)),
+    ({ rest, context }) => new PyIterator(zipped(rest.map(({ value }) => context.items(ordered(value)))).map(tuple)),
   ),
-  'builtins.reversed': overItems('iterable', (call) => listFrom(itemsOf(call).reverse(), [call.value('iterable')])),
+  'builtins.reversed': overItems(
+    'iterable',
+    (call) => new PyIterator(itemsOf(call).reverse(), [call.value('iterable')]),
+  ),
   'builtins.sorted': overItems(
     'iterable, *, key, reverse',
     async (call) => new PyList(await sortedItems(itemsOf(call), call)),
   ),
-  'builtins.map': overItems('?function, iterable', async (call) =>
-    listFrom(await mapped(call), [call.value('iterable')]),
+  'builtins.map': overItems(
+    '?function, iterable',
+    async (call) => new PyIterator(await mapped(call, itemsOf(call)), [call.value('iterable')]),
   ),
   'builtins.filter': overItems('?function, iterable', async (call) => {
-    const kept = await mapped(call);
-    return listFrom(
-      itemsOf(call).filter((_, index) => asBoolean(kept[index])),
+    const items = itemsOf(call);
+    const kept = await mapped(call, items);
+    return new PyIterator(
+      items.filter((_, index) => asBoolean(kept[index])),
       [call.value('iterable')],
     );
   }),
-  'builtins.iter': collection('list'),
-  // Iterators are held as lists, and Python gives `next` nothing else.
+  'builtins.iter': overItems('iterable', (call) => new PyIterator(itemsOf(call), [call.value('iterable')])),
   'builtins.next': overItems('iterable, ?default', (call) => {
     const iterator = call.value('iterable');
+    // A generator that is written as the argument is held as a list.
     if (!(iterator instanceof PyList)) refuse('this iterator is not understood');
     call.context.mutate(iterator);
-    return (
-      ordered(iterator).items.shift() ??
-      call.argument('default')?.value ??
-      refuse('there are no more items', 'StopIteration')
-    );
+    // It is taken first, so that a loop over the same iterator sees the change.
+    const item = ordered(iterator).items.shift();
+    if (iterator instanceof PyIterator && iterator.fault) refuse(iterator.fault);
+    return item ?? call.argument('default')?.value ?? refuse('there are no more items', 'StopIteration');
   }),
   'builtins.any': { parameters: 'iterable', run: (call) => new Constant(itemsOf(call).some(asBoolean)) },
   'builtins.all': { parameters: 'iterable', run: (call) => new Constant(itemsOf(call).every(asBoolean)) },

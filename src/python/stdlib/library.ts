@@ -1,4 +1,4 @@
-import { checkSize, listFrom, ordered, PyDict, PyList, tuple } from '../values/containers';
+import { checkSize, listFrom, ordered, PyDict, PyIterator, PyList, tuple } from '../values/containers';
 import { asNumber } from '../values/convert';
 import { Builtin, type Call, type Entry, type Library } from '../values/entry';
 import { Constant, float, known, refuse, type Value } from '../values/value';
@@ -25,7 +25,7 @@ function combining(repeats: boolean): Entry {
   return {
     parameters: 'iterable, r',
     run: (call) =>
-      new PyList(
+      new PyIterator(
         combinations(call.context.items(ordered(call.value('iterable'))), call.integer('r'), repeats).map(tuple),
       ),
   };
@@ -37,7 +37,7 @@ function product({ rest, context }: Call): PyList {
     checkSize(rows.length * items.length * rest.length);
     rows = rows.flatMap((head) => items.map((item) => [...head, item]));
   }
-  return new PyList(rows.map(tuple));
+  return new PyIterator(rows.map(tuple));
 }
 
 /** Another object is copied by its own `__deepcopy__`, which a library gives to those that it can copy. */
@@ -90,7 +90,7 @@ export const STANDARD_LIBRARY: Library = {
   'itertools.product': { parameters: '*iterables', run: product },
   'itertools.chain': {
     parameters: '*iterables',
-    run: ({ rest, context }) => new PyList(rest.flatMap(({ value }) => context.items(value))),
+    run: ({ rest, context }) => new PyIterator(rest.flatMap(({ value }) => context.items(value))),
   },
   'collections.OrderedDict': 'builtins.dict',
   'copy.copy': copying(false),

@@ -50,6 +50,36 @@ export class PyList extends PyObject {
   }
 }
 
+/** What `zip`, `map` or a generator expression gives. Its items are worked out at once, and can be taken once. */
+export class PyIterator extends PyList {
+  isUsed = false;
+
+  constructor(
+    items: Value[],
+    sources: Value[] = [],
+    private readonly isStale?: () => boolean,
+  ) {
+    super(items);
+    this.unordered = listFrom([], sources).unordered;
+  }
+
+  /** Why its items are no longer those that Python would give. */
+  get fault(): string | undefined {
+    if (this.isUsed) return 'this iterator has been used before, so what is left of it is not known';
+    return this.isStale?.() ? 'a name in this generator has changed since it was made' : undefined;
+  }
+
+  override iterate(): Value[] {
+    if (this.fault) refuse(this.fault);
+    this.isUsed = true;
+    return this.items;
+  }
+
+  override truth(): boolean {
+    return true;
+  }
+}
+
 export function tuple(items: Value[]): PyList {
   return new PyList(items, 'tuple');
 }

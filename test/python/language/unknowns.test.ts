@@ -181,3 +181,38 @@ test('the example of docs/python.md gets the warning that the page describes', a
     'degree=4',
   ]);
 });
+
+describe('an iterator gives its items once', () => {
+  const USE = 'for name in names:\n    cars = cars[cars[name] > cars[name].median()]';
+
+  test.each([
+    'map(str.lower, ["YEAR"])',
+    'filter(None, ["year"])',
+    '(name for name, _ in zip(["year"], "a"))',
+    'reversed(["year"])',
+    'itertools.chain(["year"])',
+  ])('%s', async (source) => {
+    const start = `import itertools\nnames = ${source}\nprint(names)\n`;
+    expect((await outcome(start + USE)).rows).toEqual([178]);
+    for (const use of ['list(names)', 'for _ in names: pass', '"year" in names', 'cars.drop(columns=names)']) {
+      const { rows, problems } = await outcome(`${start}${use}\n${USE}`);
+      expect([rows, problems.at(0)?.message]).toEqual([[], expect.stringContaining('iterator has been used before')]);
+    }
+  });
+
+  test('a generator whose names have changed gives no figure', async () => {
+    const start = 'name = "year"\nnames = (name for _ in "a")\n';
+    expect((await outcome(start + USE)).rows).toEqual([178]);
+    expect((await outcome(`${start}name = "mpg"\n${USE}`)).rows).toEqual([]);
+  });
+
+  test('one that is never used does nothing', async () => {
+    const body = 'sizes = [50, 60]\nmap(sizes.remove, [50])\n(sizes.clear() for _ in "a")\ncars = cars.head(sizes[0])';
+    expect((await outcome(body)).rows).toEqual([50]);
+  });
+
+  test.each(['zip(["mpg"], "a")', 'enumerate(["mpg"])'])('%s', async (source) => {
+    const { rows } = await outcome(`pairs = ${source}\ndict(pairs)\nfor _ in pairs:\n    cars = cars.head(50)`);
+    expect(rows).toEqual([]);
+  });
+});
