@@ -6,6 +6,8 @@ import type { Session } from './session';
 const FOREIGN_FOLDERS = ['node_modules', '.git', '.venv', 'venv', '.tox', 'site-packages', '.ipynb_checkpoints'];
 const FOREIGN_PATH = /\/(node_modules|\.git|site-packages)\//;
 const SCAN_DELAY_MS = 200;
+/** The editor does not say when its file watcher is ready, so a file made just after the first scan can go unseen. */
+const SECOND_SCAN_MS = 20_000;
 /** A larger file is left to the worker, so that it is never held here. */
 const MOST_PEEKED_BYTES = 2 ** 20;
 
@@ -60,6 +62,7 @@ export class Catalog implements vscode.Disposable {
   private awake = false;
   private scans = 0;
   private nextScan?: NodeJS.Timeout;
+  private readonly secondScan = setTimeout(() => this.scanSoon(), SECOND_SCAN_MS);
   private readonly listeners: vscode.Disposable;
 
   constructor(private readonly session: Session) {
@@ -116,6 +119,7 @@ export class Catalog implements vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.nextScan);
+    clearTimeout(this.secondScan);
     this.listeners.dispose();
   }
 
