@@ -12,6 +12,7 @@ import { checkCells, TableError } from './fault';
 import { withFault } from './flaw';
 import { selectColumns } from './names';
 import { syntaxOf } from './number';
+import { categoricalColumns, readCategories } from './parquet-categories';
 import { columnBuilder } from './parquet-column';
 import type { Table, TableColumn, TableRequest } from './table';
 
@@ -60,7 +61,7 @@ export async function readParquet(
   compute: Compute,
 ): Promise<Table> {
   const file = bufferOf(source);
-  const { metadata, fields, groups, compressors } = await decoding(async () => {
+  const { metadata, fields, groups, compressors, categorical } = await decoding(async () => {
     const metadata = await parquetMetadataAsync(file);
     const index = request.conventions === 'pandas' ? indexColumns(metadata) : [];
     return {
@@ -68,6 +69,7 @@ export async function readParquet(
       fields: parquetSchema(metadata).children.filter(({ element }) => !index.includes(element.name)),
       groups: metadata.row_groups.map((group) => Number(group.num_rows)),
       compressors: await compressorsFor(metadata),
+      categorical: request.conventions === 'pandas' ? categoricalColumns(metadata) : [],
     };
   });
   const header = fields.map(({ element }) => element.name);
@@ -92,7 +94,14 @@ export async function readParquet(
       if (pages.reduce((sum, { columnData }) => sum + columnData.length, 0) !== rows) throw damaged();
       for (const page of pages) builder.add?.(page.columnData, page.rowStart);
     }
-    columns.push(withFault(uri, chosen, builder.finish()));
+    const column = withFault(uri, chosen, builder.finish());
+    const { name, type } = fields[chosen.index].element;
+    // Categories that are not text come back from pandas as plain values.
+    if (column.kind === 'text' && type === 'BYTE_ARRAY' && categorical.includes(name)) {
+      const stored = await decoding(() => readCategories(file, metadata, name, compressors));
+      column.categories = [...new Set([...stored, ...column.levels])];
+    }
+    columns.push(column);
   }
   const sha256 = await new Pass(source).sha256(() => compute.checkpoint());
   return { uri, sha256, rowCount, lines, header, columns };

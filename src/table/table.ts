@@ -52,6 +52,8 @@ export interface TextColumn extends ColumnBase {
   codes: Int32Array;
   /** In order of first appearance. */
   levels: string[];
+  /** Of a Parquet column that pandas reads as categorical: every category, in pandas' order. */
+  categories?: string[];
 }
 
 export type TableColumn = NumericColumn | TextColumn;

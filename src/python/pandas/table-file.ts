@@ -26,7 +26,8 @@ function columnFrom(source: TableColumn, call: Call, ignoresFaults: boolean): Co
   const cells = source.kind === 'text' ? { codes: source.codes, levels: source.levels } : source.values;
   const expression = leaves.get(source) ?? { kind: 'leaf', name: label, cells, raw: true, sources: [] };
   leaves.set(source, expression);
-  if (source.kind === 'text') return { label, expression, dtype: 'object' };
+  if (source.kind === 'text')
+    return { label, expression, dtype: source.categories ? 'category' : 'object', categories: source.categories };
   const isComplete = source.spelling !== 'decimal' && !source.values.some(Number.isNaN);
   if (source.spelling === 'boolean') return { label, expression, dtype: isComplete ? 'bool' : 'object' };
   return { label, expression, dtype: isComplete ? 'int' : 'float' };
