@@ -6,7 +6,7 @@ import { activeTerms, type ModelSpec } from '../spec/spec';
 import { featuresAlone, type Opened, openStudy } from './analyse';
 import type { IllPosed } from './analysis';
 import { candidates, changed } from './candidates';
-import { prune, pruningOrder } from './prune';
+import { type Alone, prune, pruningOrder } from './prune';
 
 /** Degrees above the user's are shown while they stay this small, so that the chart comes at once. */
 const MOST_TERMS_TO_GROW = 300;
@@ -49,8 +49,8 @@ async function pruningPoints(opened: Opened): Promise<PruningPoint[]> {
   const names: string[] = [];
   // What pruning drops goes first, so that the curve passes through the model that it leaves.
   const { dropped } = await prune(study, opened.own, featuresAlone(opened));
-  const order = new Set([...dropped, ...pruningOrder(featuresAlone(opened)).map(({ name }) => name)]);
-  const points = [...order].flatMap((name) => {
+  const kept = dropped.length > 0 ? await aloneAfter(study, dropped) : featuresAlone(opened);
+  const points = [...dropped, ...pruningOrder(kept).map(({ name }) => name)].flatMap((name) => {
     const spec = changed(study.spec, { kind: 'drop-features', names: [...names, name] });
     if (spec) names.push(name);
     return spec ? [{ dropped: name, spec }] : [];
@@ -60,6 +60,15 @@ async function pruningPoints(opened: Opened): Promise<PruningPoint[]> {
     features: spec.features.length,
     ...figuresOf(assessment),
   }));
+}
+
+/** The rest are ranked again, since a feature matters more once its twin has gone. */
+async function aloneAfter(study: Study, dropped: string[]): Promise<Alone[]> {
+  const points = study.spec.features.flatMap(({ name }) => {
+    const spec = changed(study.spec, { kind: 'drop-features', names: [...dropped, name] });
+    return spec ? [{ name, spec }] : [];
+  });
+  return [...(await assessEach(study, points))].map(([{ name }, assessment]) => ({ name, assessment }));
 }
 
 async function assessEach<Point extends { spec: ModelSpec }>(

@@ -20,6 +20,8 @@ export class Linter {
     readonly options: LintOptions,
     cache: boolean,
   ) {
+    // One helper loads while the config is read; the rest start once there proves to be work for them.
+    this.pool.start(1);
     this.engine = new Engine({ cache });
     this.disk = new DiskSources({ roots: [toUri(process.cwd())], cache });
   }

@@ -1,5 +1,5 @@
 import { solve, whiten, type Whitening } from '../linalg/cholesky';
-import { diagonal, indices, type Matrix, plusDiagonal, select, times } from '../linalg/matrix';
+import { addTo, diagonal, dot, indices, type Matrix, plusDiagonal, select, times, zeros } from '../linalg/matrix';
 import type { Compute } from '../parallel/compute';
 import type { ModelSpec } from '../spec/spec';
 import { DesignBuilder, type Member } from './design';
@@ -134,7 +134,9 @@ export class Fitter {
       const start = new Float64Array(penalty.length);
       const moments = Float64Array.from(terms, (term) => -plain.gradient[term]);
       start.set(solve(basis.matrix, moments));
-      optimum = yield* minimise(problem, start, family.name === 'linear' ? basis.matrix : undefined);
+      const isLinear = family.name === 'linear';
+      const direct = isLinear ? withoutPass(plain.loss, moments, problem.gram, start, basis) : undefined;
+      optimum = direct ?? (yield* minimise(problem, start, isLinear ? basis.matrix : undefined));
     }
     if ('failure' in optimum) return blame(optimum, problem.gram, kept);
     return { ...optimum, member, kept, terms, penalty, sound, termSizes: diagonal(problem.gram).map(Math.sqrt) };
@@ -174,6 +176,26 @@ export class Fitter {
     const moments = Float64Array.from(chosen, (j) => pull[j] - gradient[j]);
     return { theta: solve(matrix, moments), whitening: matrix };
   }
+}
+
+/** Least squares straight from its Gram matrix, where that leaves ten digits: loss = loss(0) − θᵀb + ½θᵀGθ. */
+function withoutPass(
+  lossAtZero: number,
+  moments: Float64Array,
+  gram: Matrix,
+  theta: Float64Array,
+  { matrix, growth }: Whitening,
+): Optimum | undefined {
+  const gradient = addTo(times(gram, theta), moments, -1);
+  const loss = lossAtZero + (dot(theta, gradient) - dot(theta, moments)) / 2;
+  if (!(growth * lossAtZero < 1e5 * loss)) return undefined;
+  // The mean absolute residual only sets the scale of thresholds, so that of normal errors will do.
+  const typicalSlope = Math.sqrt((4 * loss) / Math.PI);
+  return {
+    theta,
+    whitening: matrix,
+    answer: { loss, typicalSlope, meanCurvature: 1, curvedRows: 0, gradient, hessian: zeros(0, 0) },
+  };
 }
 
 function remeasuring(terms: number[], question: (kept: number[]) => Question): Remeasure<Question, Answer> {

@@ -25,9 +25,9 @@ export class ThreadPool {
     private readonly spawn: () => Worker,
   ) {}
 
-  /** Starts the helpers now, so that they load while the caller does something else. */
-  start(): void {
-    while (this.threads.length < this.helpers) {
+  /** Starts helpers now, so that they load while the caller does something else. */
+  start(most = this.helpers): void {
+    while (this.threads.length < Math.min(most, this.helpers)) {
       const thread = this.spawn();
       thread.unref();
       thread.on('error', (error) => {

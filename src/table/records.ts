@@ -79,18 +79,20 @@ export function eachRecord(lines: string, firstLine: number, dialect: Dialect, v
   const hasQuotes = dialect.quotes && text.includes('"');
   if (hasQuotes) text = withOuterQuotes(text, dialect, delimiter);
   let [line, start] = [firstLine, 0];
-  Papa.parse<string[]>(text, {
+  // The core parser, without the wrapper whose options we do not use. It gives each step a list of one row.
+  const parser = new Papa.Parser({
     delimiter,
     newline: '\n',
     fastMode: !hasQuotes,
-    step({ data, errors, meta }, parser) {
+    step({ data, errors, meta }: Papa.ParseStepResult<string[][]>) {
       if (start >= text.length) return;
-      if (!visit({ cells: data, line, broken: errors.length > 0 })) parser.abort();
+      if (!visit({ cells: data[0], line, broken: errors.length > 0 })) parser.abort();
       if (!hasQuotes) line++;
       else for (let at = start; (at = text.indexOf('\n', at) + 1) > 0 && at <= meta.cursor;) line++;
       start = meta.cursor;
     },
   });
+  parser.parse(text, 0, false);
 }
 
 export function isEmpty(cell: string): boolean {

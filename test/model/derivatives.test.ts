@@ -116,6 +116,15 @@ test.each(['linear', 'huber', 'logistic', 'poisson', 'gamma'])(
     }),
 );
 
+test('the logistic loss keeps its digits from one tail to the other', () => {
+  for (const eta of [-690, -80, -20.5, -3, -0.35, -1e-9, 0, 0.01, 0.7, 1.04, 9, 45, 600]) {
+    const { value, slope, curvature } = lossAt({ name: 'logistic', outputs: 1 }, eta, 0);
+    expectNear(value / Math.log1p(Math.exp(eta)), 1, 2e-15);
+    expectNear(slope * (1 + Math.exp(-eta)), 1, 2e-15);
+    expectNear(curvature * (2 + 2 * Math.cosh(eta)), 1, 2e-15);
+  }
+});
+
 test.each([1, 1.5, 2, 7, Infinity])('the gradient of the %d-norm agrees with finite differences', (q) =>
   forSeeds(({ normals }) => {
     const norm = (g) =>

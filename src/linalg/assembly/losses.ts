@@ -1,5 +1,6 @@
 // Each loss reads the columns η and y, and writes a run of three: ℓ, ℓ′ and ℓ″.
-import { COLUMN } from './block';
+import { COLUMN, fused } from './block';
+import { decay, logOnePlus } from './series';
 
 function write(at: usize, value: f64, slope: f64, curvature: f64): void {
   store<f64>(at, value);
@@ -31,18 +32,20 @@ export function huberLoss(out: usize, eta: usize, y: usize, delta: f64, damping:
 
 /** log(1 + e^η) − yη, through e^−|η|, which neither overflows nor cancels. */
 export function logisticLoss(out: usize, eta: usize, y: usize): void {
-  // Apart from the logs, since short loops let the processor overlap rows.
-  for (let i: usize = 0; i < COLUMN; i += 8) store<f64>((out << 3) + i, Math.exp(-abs(load<f64>((eta << 3) + i))));
-  for (let i: usize = 0; i < COLUMN; i += 8) {
-    const score = load<f64>((eta << 3) + i);
-    const odds = load<f64>((out << 3) + i);
-    const sum = 1 + odds;
-    const greater = 1 / sum;
-    const sign = copysign<f64>(1, score);
-    const miss = 0.5 + 0.5 * sign - load<f64>((y << 3) + i);
-    // log1p(odds): the second term restores what rounding took from the sum.
-    const softplus = Math.log(sum) + (odds - (sum - 1)) * greater;
-    write((out << 3) + i, softplus + miss * score, miss - sign * odds * greater, odds * greater * greater);
+  const ones = f64x2.splat(1);
+  // Two short loops let the processor overlap more rows than one long one.
+  for (let i: usize = 0; i < COLUMN; i += 16) v128.store((out << 3) + i, decay(f64x2.abs(v128.load((eta << 3) + i))));
+  for (let i: usize = 0; i < COLUMN; i += 16) {
+    const at = (out << 3) + i;
+    const score = v128.load((eta << 3) + i);
+    const odds = v128.load(at);
+    const greater = f64x2.div(ones, f64x2.add(ones, odds));
+    const lesser = f64x2.mul(odds, greater);
+    const isPositive = f64x2.gt(score, f64x2.splat(0));
+    const miss = f64x2.sub(v128.and(ones, isPositive), v128.load((y << 3) + i));
+    v128.store(at, fused(logOnePlus(odds), miss, score));
+    v128.store(at, f64x2.add(miss, v128.bitselect(f64x2.neg(lesser), lesser, isPositive)), COLUMN);
+    v128.store(at, f64x2.mul(lesser, greater), 2 * COLUMN);
   }
 }
 
