@@ -1,7 +1,15 @@
 // The long-lived process that the extension forks. Tables, threads and all numerics stay inside it.
+import { constants, getPriority, setPriority } from 'node:os';
 import type { FromWorker, ToWorker } from '../protocol/worker';
 import { Analyses } from './analyses';
 import { Requests } from './requests';
+
+// The analysis takes every core, and must not keep the editor waiting for one. Threads started later inherit this.
+try {
+  setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+} catch {
+  // Some sandboxes forbid it, and it is only a courtesy.
+}
 
 function send(message: FromWorker): void {
   if (process.connected) process.send?.(message);

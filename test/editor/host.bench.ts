@@ -25,6 +25,11 @@ test('activation, and the longest pause of the extension host', { timeout: 900_0
   await editor.command('robustlint: Analyse Current Model');
   await editor.notification('No model here');
   const figures = { 'activation with no models': (await read()).activation };
+  // Some of them activate seconds later, and their pauses are not ours.
+  await editor.page.waitForTimeout(20_000);
+  await read();
+  await editor.page.waitForTimeout(5000);
+  figures['pause, idle'] = (await read()).pause;
 
   const names = Array.from({ length: 20 }, (_, index) => `x${index}`);
   editor.write('wide.csv', noiseTable(names, 20_000));
