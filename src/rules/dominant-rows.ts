@@ -3,7 +3,7 @@ import { fileName } from '../protocol/file-name';
 import { formatNumber, formatPercent, formatRatio } from '../protocol/format';
 import type { ExposedRow } from '../protocol/model';
 import { lineOf } from '../text/location';
-import type { Remark, Rule } from './rule';
+import type { Remark, Rule, Subject } from './rule';
 import { capitalised, quoted } from './wording';
 
 const LEAST_ROWS = 100;
@@ -20,7 +20,8 @@ ${LEAST_ROWS} rows or more it reports:
 - a row that an attack harms at least ${TIMES_MEAN} times as much as the average row, and that bears ${formatPercent(LEAST_SHARE)} of all the harm;
 - a value of a mutable column or of a numeric target that lies at least 4 times as far from the median as any other.
 
-The finding links to the line of the table.`,
+In a table of any size, it also reports two levels of a column that differ only in letter case, character width or a
+final full stop. The finding links to the line of the table.`,
   remedy: `Correct the value or delete the row. If the value is a code for "missing", list it under \`missingValues\`.
 If it is real, ignore the finding.`,
   example: {
@@ -31,27 +32,59 @@ features: [weight, year]
 `,
   },
   needs: { rows: true },
-  check({ spec: { train, places }, analysis: { exposedRows, farValues } }) {
-    if (train.count < LEAST_ROWS) return [];
-    const { uri } = train.table;
-    const dominant = exposedRows.filter(({ timesMean, share }) => timesMean >= TIMES_MEAN && share >= LEAST_SHARE);
-    const lines = new Set([...farValues, ...dominant].map(({ line }) => line));
-    return [...lines].map((line): Remark => {
-      const far = farValues.filter((value) => value.line === line);
-      const row = dominant.find((candidate) => candidate.line === line);
-      const facts = [...far.map(farFact), ...(row ? [exposedFact(row)] : [])];
-      const where = `${/\.parquet$/i.test(uri) ? 'row' : 'line'} ${line} of ${fileName(uri)}`;
-      return {
-        topic: far.at(0)?.column ?? 'row',
-        severity: 'information',
-        message: `On ${where}, ${facts[0]}. Check it for a typo, since one such row can decide the other findings.`,
-        location: places.path ?? places.model,
-        details: facts.slice(1).map((fact) => `${capitalised(fact)}.`),
-        related: [{ place: lineOf(uri, line), message: 'The row that stands out' }],
-      };
-    });
-  },
+  check: (subject) => [...outliers(subject), ...misspeltLevels(subject)],
 };
+
+function outliers({ spec: { train, places }, analysis: { exposedRows, farValues } }: Subject): Remark[] {
+  if (train.count < LEAST_ROWS) return [];
+  const { uri } = train.table;
+  const dominant = exposedRows.filter(({ timesMean, share }) => timesMean >= TIMES_MEAN && share >= LEAST_SHARE);
+  const lines = new Set([...farValues, ...dominant].map(({ line }) => line));
+  return [...lines].map((line): Remark => {
+    const far = farValues.filter((value) => value.line === line);
+    const row = dominant.find((candidate) => candidate.line === line);
+    const facts = [...far.map(farFact), ...(row ? [exposedFact(row)] : [])];
+    return {
+      topic: far.at(0)?.column ?? 'row',
+      severity: 'information',
+      message: `On ${where(uri, line)}, ${facts[0]}. Check it for a typo, since one such row can decide the other findings.`,
+      location: places.path ?? places.model,
+      details: facts.slice(1).map((fact) => `${capitalised(fact)}.`),
+      related: [{ place: lineOf(uri, line), message: 'The row that stands out' }],
+    };
+  });
+}
+
+/** They stay apart, as they do in the user's own training, so only saying so keeps that from being silent. */
+function misspeltLevels({ spec: { inputs, train, places } }: Subject): Remark[] {
+  const { uri } = train.table;
+  return inputs.flatMap(({ name, levels = [] }, input): Remark[] => {
+    const spellings = levels.map((level) => level.normalize('NFKC').toLowerCase().replace(/\.$/, ''));
+    const firstOf = new Map([...spellings.entries()].reverse().map(([code, spelling]) => [spelling, code]));
+    // Single letters are codes, in which the case often counts.
+    const twin = spellings.findIndex((spelling, code) => spelling.length > 1 && firstOf.get(spelling) !== code);
+    if (twin < 0) return [];
+    const codes = train.inputs[input];
+    const count = (code: number): number => codes.reduce((sum, value) => sum + Number(value === code), 0);
+    const [rare, usual] = [twin, firstOf.get(spellings[twin]) ?? twin].sort((a, b) => count(a) - count(b));
+    if (count(rare) === 0) return [];
+    const line = train.lines[codes.indexOf(rare)];
+    const fact = `${quoted(name)} is ${quoted(levels[rare])}, which counts as another level than ${quoted(levels[usual])}`;
+    return [
+      {
+        topic: name,
+        severity: 'information',
+        message: `On ${where(uri, line)}, ${fact}. If they mean the same, spell them alike.`,
+        location: places.path ?? places.model,
+        related: [{ place: lineOf(uri, line), message: 'The rarer spelling' }],
+      },
+    ];
+  });
+}
+
+function where(uri: string, line: number): string {
+  return `${/\.parquet$/i.test(uri) ? 'row' : 'line'} ${line} of ${fileName(uri)}`;
+}
 
 function farFact({ column, value, median, nextFarthest }: FarValue): string {
   const times = Math.abs(value - median) / Math.abs(nextFarthest - median);

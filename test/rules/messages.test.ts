@@ -100,6 +100,19 @@ describe('dominant-rows', () => {
     ]);
   });
 
+  test.each([
+    ['usa', true],
+    ['USA.', true],
+    ['ＵＳＡ', true],
+    ['UK', false],
+  ])('a level %s beside USA is named: %s', async (level, isNamed) => {
+    const rows = Array.from({ length: 20 }, (_, i) => `${i},${(i * 7) % 13},${i === 3 ? level : 'USA'}`);
+    const files = { 't.csv': ['x,y,origin', ...rows].join('\n') };
+    const { findings } = await check(model.replace('[x]', '[x, origin]'), { select: ['dominant-rows'] }, files);
+    const start = `On line 5 of t.csv, "origin" is "${level}", which counts as another level than "USA".`;
+    expect(findings.map(({ message }) => message.slice(0, start.length))).toEqual(isNamed ? [start] : []);
+  });
+
   test('needs 100 rows', async () => {
     expect((await check(model, { select: ['dominant-rows'] }, { 't.csv': table(99) })).findings).toEqual([]);
   });
