@@ -5,11 +5,11 @@ export interface Product extends Factor {
   degree: number;
 }
 
-/** How many products `products` gives, without building any. Stops counting once it is past all reason. */
+/** How many products `products` gives, without building any. It stops counting past a billion. */
 export function countProducts(factorCount: number, degree: number, interactionOnly: boolean): number {
   if (factorCount === 1 && !interactionOnly) return Math.max(degree - 1, 0);
   let [total, ofDegree] = [0, factorCount];
-  for (let k = 2; k <= degree && ofDegree > 0 && total < Number.MAX_SAFE_INTEGER; k++) {
+  for (let k = 2; k <= degree && ofDegree > 0 && total < 1e9; k++) {
     // C(m, k) of distinct factors, else C(m + k − 1, k).
     ofDegree = (ofDegree * (interactionOnly ? factorCount - k + 1 : factorCount + k - 1)) / k;
     total += ofDegree;
