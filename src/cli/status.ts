@@ -1,5 +1,5 @@
 import type { Finding } from '../protocol/report';
-import { SEVERITIES, type Severity } from '../protocol/rule';
+import { gravity, type Severity } from '../protocol/rule';
 
 export const STATUS = { passed: 0, findings: 1, unusable: 2 } as const;
 
@@ -10,7 +10,7 @@ export type FailOn = (typeof FAIL_ON)[number];
 export class Refusal extends Error {}
 
 export function isAtLeast(severity: Severity, threshold: Severity): boolean {
-  return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold);
+  return gravity(severity) >= gravity(threshold);
 }
 
 export function statusOf({ rule, severity }: Finding, failOn: FailOn): number {

@@ -29,11 +29,11 @@ export function cutStart(text: string, room: number): string {
   return `…${kept.reverse().join('')}`;
 }
 
-/** Breaks between words. `taken` cells of the first line are already in use. */
-export function wrap(text: string, room = Infinity, taken = 0): string[] {
+/** Breaks between words. */
+export function wrap(text: string, room = Infinity): string[] {
   const [first, ...words] = text.split(' ');
   const lines = [first];
-  let used = taken + widthOf(first);
+  let used = widthOf(first);
   for (const word of words) {
     used += 1 + widthOf(word);
     if (used <= room) lines[lines.length - 1] += ` ${word}`;

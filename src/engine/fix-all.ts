@@ -1,10 +1,10 @@
+import { attackedLoss } from '../protocol/measure';
 import { figuresBeside } from '../analysis/explore';
 import type { Compute } from '../parallel/compute';
 import { listed } from '../protocol/format';
 import type { Change } from '../protocol/model';
 import type { Fix } from '../protocol/report';
 import { gravity } from '../protocol/rule';
-import { attackedLoss } from '../rules/wording';
 import { applyChange } from '../spec/change';
 import { sameModel } from '../spec/same-model';
 import type { ModelSpec } from '../spec/spec';

@@ -1,8 +1,8 @@
-import { formatNumber } from '../protocol/format';
-import { MEASURES } from '../protocol/measure';
+import { capitalised, formatNumber } from '../protocol/format';
+import { attackedLoss, MEASURES } from '../protocol/measure';
 import { gravity } from '../protocol/rule';
 import type { Subject } from '../rules/rule';
-import { attackedLoss, capitalised, toldApart } from '../rules/wording';
+import { toldApart } from '../rules/wording';
 import type { Ruling } from './review';
 
 /** The verdict on a whole model in one sentence, from what stands against it, gravest first. */

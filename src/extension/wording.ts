@@ -1,8 +1,8 @@
 // What hovers, hints and lenses say. Functions named for Markdown escape the user's text; the rest give plain text.
 import { fileName } from '../protocol/file-name';
 import { counted, formatNumber, formatRatio, listed } from '../protocol/format';
-import { MEASURES } from '../protocol/measure';
-import type { Comparison, Figures } from '../protocol/model';
+import { attackedLoss, MEASURES } from '../protocol/measure';
+import type { Comparison } from '../protocol/model';
 import type { Finding, ModelReport } from '../protocol/report';
 import { markdownText } from './plain-text';
 import { type Ratio, rivalName } from './ratios';
@@ -23,7 +23,7 @@ function comparisonMarkdown(model: ModelReport, other: Comparison): string {
   const row = (label: string, own: number, others: number) => [label, formatNumber(own), formatNumber(others)];
   const rows = [
     row(`Held-out ${name}`, of(model.heldOutLoss), of(other.heldOutLoss)),
-    row(`Attacked ${name}`, of(model.heldOutLoss + model.exposure), of(other.attackedLoss)),
+    row(`Attacked ${name}`, of(attackedLoss(model)), of(other.attackedLoss)),
     row('Sensitivity, predicted', model.sensitivity, other.sensitivity),
   ];
   if (model.verified && other.verified)
@@ -75,10 +75,6 @@ export function hintText(ratios: Ratio[]): string {
 function errors(model: ModelReport): string {
   const { name, of } = MEASURES[model.family];
   return `${name} ${formatNumber(of(model.heldOutLoss))}, under attack ${formatNumber(of(attackedLoss(model)))}`;
-}
-
-function attackedLoss({ heldOutLoss, exposure }: Figures): number {
-  return heldOutLoss + exposure;
 }
 
 /** One line for the models that are fitted in one place. */

@@ -1,4 +1,4 @@
-import type { FamilyName } from './model';
+import type { FamilyName, Figures } from './model';
 
 /** The user's own measure of error, as a function of the mean loss. */
 export interface Measure {
@@ -19,3 +19,7 @@ export const MEASURES: Record<FamilyName, Measure> = {
   poisson: DEVIANCE,
   gamma: DEVIANCE,
 };
+
+export function attackedLoss({ heldOutLoss, exposure }: Figures): number {
+  return heldOutLoss + exposure;
+}

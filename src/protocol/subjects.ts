@@ -1,9 +1,9 @@
 import type { Listing, NamedSubject, Subject } from './dashboard';
 import type { FileReport, Finding } from './report';
-import { SEVERITIES, type Severity } from './rule';
+import { gravity, type Severity } from './rule';
 
 function rank(severity: Severity | undefined): number {
-  return severity ? SEVERITIES.indexOf(severity) : -1;
+  return severity ? gravity(severity) : -1;
 }
 
 function gravest({ findings }: Subject): Severity | undefined {

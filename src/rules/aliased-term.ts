@@ -1,9 +1,9 @@
-import { counted, listed } from '../protocol/format';
+import { capitalised, counted, listed } from '../protocol/format';
 import { activeTerms, type Feature, type ModelSpec, type Term } from '../spec/spec';
 import { inputsOfSteps } from '../spec/step';
 import { entryLocation, entryName } from './basis-sensitivity';
 import type { Remark, Rule, Subject } from './rule';
-import { capitalised, quoted } from './wording';
+import { quoted } from './wording';
 
 export const aliasedTerm: Rule = {
   name: 'aliased-term',

@@ -1,8 +1,8 @@
-import { formatCount, formatNumber, formatRatio } from '../protocol/format';
-import { MEASURES } from '../protocol/measure';
+import { capitalised, formatCount, formatNumber, formatRatio } from '../protocol/format';
+import { attackedLoss, MEASURES } from '../protocol/measure';
 import { LEAST_RATIO, type Comparison, type Confirmation } from '../protocol/model';
 import type { Remark, Subject } from './rule';
-import { attackedLoss, AWAITED, capitalised, confirmedBy, UNCONFIRMED, versus } from './wording';
+import { AWAITED, confirmedBy, UNCONFIRMED, versus } from './wording';
 
 /** How a rule speaks of one comparison. */
 export interface Phrases {

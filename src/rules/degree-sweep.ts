@@ -1,9 +1,9 @@
 import { formatNumber, formatRatio, listed } from '../protocol/format';
-import { MEASURES } from '../protocol/measure';
+import { attackedLoss, MEASURES } from '../protocol/measure';
 import type { ModelSpec } from '../spec/spec';
 import { evidence, isOverturned } from './compared';
 import type { Remark, Subject } from './rule';
-import { attackedLoss, toldApart } from './wording';
+import { toldApart } from './wording';
 
 /** Fits of one line that differ in the degree of their polynomial. */
 export interface DegreeSweep {

@@ -1,10 +1,10 @@
 import type { FarValue } from '../analysis/analysis';
 import { fileName } from '../protocol/file-name';
-import { formatNumber, formatPercent, formatRatio } from '../protocol/format';
+import { capitalised, formatNumber, formatPercent, formatRatio } from '../protocol/format';
 import type { ExposedRow } from '../protocol/model';
 import { lineOf } from '../text/location';
 import type { Remark, Rule, Subject } from './rule';
-import { capitalised, quoted } from './wording';
+import { quoted } from './wording';
 
 const LEAST_ROWS = 100;
 const TIMES_MEAN = 40;
@@ -83,7 +83,7 @@ function misspeltLevels({ spec: { inputs, train, places } }: Subject): Remark[] 
 }
 
 function where(uri: string, line: number): string {
-  return `${/\.parquet$/i.test(uri) ? 'row' : 'line'} ${line} of ${fileName(uri)}`;
+  return `${/\.(parquet|pq)$/i.test(uri) ? 'row' : 'line'} ${line} of ${fileName(uri)}`;
 }
 
 function farFact({ column, value, median, nextFarthest }: FarValue): string {

@@ -1,8 +1,8 @@
 import { formatRatio } from '../protocol/format';
-import { MEASURES } from '../protocol/measure';
+import { attackedLoss, MEASURES } from '../protocol/measure';
 import { comparisonDetails, evidence } from './compared';
 import type { Rule } from './rule';
-import { attackedLoss, versus } from './wording';
+import { versus } from './wording';
 
 export const missingBasis: Rule = {
   name: 'missing-basis',

@@ -7,10 +7,6 @@ export function quoted(name: string): string {
   return `"${name}"`;
 }
 
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 /** Both numbers, with as many digits as tell them apart; undefined if `most` digits do not. */
 export function toldApart(a: number, b: number, most = 4, least = 3): [string, string] | undefined {
   for (let digits = least; digits <= most; digits++) {
@@ -25,10 +21,6 @@ export function versus(spec: ModelSpec, own: number, other: number, suffix = '')
   const { of } = MEASURES[spec.family];
   const pair = toldApart(of(own), of(other));
   return pair ? `${pair[0]} against ${pair[1]}${suffix}` : `about ${formatNumber(of(own))} either way`;
-}
-
-export function attackedLoss({ heldOutLoss, exposure }: Figures): number {
-  return heldOutLoss + exposure;
 }
 
 export function confirmedBy({ verified }: Figures): string {

@@ -1,10 +1,6 @@
-import { formatNumber, formatPercent } from '../../src/protocol/format';
+import { capitalised, formatNumber, formatPercent } from '../../src/protocol/format';
 import { MEASURES } from '../../src/protocol/measure';
 import type { FeatureReport, ModelReport } from '../../src/protocol/report';
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
 
 /** Such as "RMSE" or "Log loss", to start a label with. */
 export function measureLabel({ family }: ModelReport): string {

@@ -1,11 +1,11 @@
 import * as Plot from '@observablehq/plot';
-import { counted, formatRatio, listed } from '../../src/protocol/format';
+import { capitalised, counted, formatRatio, listed } from '../../src/protocol/format';
 import { MEASURES } from '../../src/protocol/measure';
 import type { Change, Complexity } from '../../src/protocol/model';
 import type { ModelReport } from '../../src/protocol/report';
 import { chart, FRAME, INK, legend, NUMBER_AXIS, ratioAxis } from '../charts/chart';
 import { attackedLoss } from '../data/budget';
-import { capitalised, errorOf, formatError, measureLabel } from '../data/wording';
+import { errorOf, formatError, measureLabel } from '../data/wording';
 import type { ModelScene } from '../scene';
 import { h, type Child } from '../ui/dom';
 import { live } from '../ui/live';

@@ -1,10 +1,10 @@
 import type { Trial } from '../../src/protocol/dashboard';
-import { formatCount, formatNumber } from '../../src/protocol/format';
+import { capitalised, formatCount, formatNumber } from '../../src/protocol/format';
 import { MEASURES } from '../../src/protocol/measure';
 import type { Figures } from '../../src/protocol/model';
 import { attackedLoss, hardenedLoss } from '../data/budget';
 import { ABSENT, changesOf, draftFor, PRESENT, switchKernel, type Draft } from '../data/draft';
-import { capitalised, errorChange, errorOf, formatChange, formatError, signed } from '../data/wording';
+import { errorChange, errorOf, formatChange, formatError, signed } from '../data/wording';
 import type { Editor, ModelScene } from '../scene';
 import { h, type Child } from '../ui/dom';
 import { live, refresh } from '../ui/live';

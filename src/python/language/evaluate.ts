@@ -38,8 +38,6 @@ export interface Evaluation {
   comments: Comment[];
   /** All that was read: the script or its cells, modules and parameter files. */
   texts: { uri: string; cell?: number; text: string }[];
-  /** The modules that the script and its modules import. */
-  imports: string[];
 }
 
 /** Follows a script or notebook from its first line, without running any of it. */
@@ -60,16 +58,12 @@ export async function evaluate({ uri, text, sources, libraries, checkpoint }: Sc
     await checkpoint?.();
   }
   halted ??= await runAll(programs, site);
-  const imports = programs
-    .flatMap((program) => program.imports)
-    .flatMap(({ from, names }) => from?.module ?? names.map(({ name }) => name));
   return {
     records: machine.records,
     halted,
     calls: importedCalls(programs, machine),
     comments: programs.flatMap((program) => program.comments),
     texts: machine.texts,
-    imports: [...new Set([...imports, ...modules.imported])],
   };
 }
 

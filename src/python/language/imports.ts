@@ -78,7 +78,6 @@ function searchPath(context: Context): [from: string, folder: string][] {
 async function importModule(name: string, level: number, site: Site, member?: string): Promise<[Value, Value]> {
   const { modules } = site.machine;
   const [top] = name.split('.');
-  if (level === 0) modules.imported.add(name);
   const published = (): [Value, Value] => [modules.resolve(name, site.location), modules.resolve(top, site.location)];
   if (level === 0 && (modules.find(top) ?? isPublished(top))) return published();
   const folders = level > 0 ? [[site.scope.uri, `.${'/..'.repeat(level - 1)}`]] : searchPath(site);

@@ -9,7 +9,6 @@ import type { Scope } from './scope';
 export class Modules {
   /** By URI. */
   readonly loaded = new Map<string, Scope>();
-  readonly imported = new Set<string>();
   private readonly members = new Map<string, Library[string]>();
   private readonly packages = new Set<string>();
   private readonly values = new Map<string, Value>();

@@ -240,7 +240,7 @@ export const CLEANING: Methods<Frame> = {
     const given = call.value('values');
     if (given instanceof PyDict || (given instanceof Frame && !given.isArray && !(frame.isFlat && given.isFlat)))
       refuse('`isin` with labelled values is not understood');
-    const values = new Set(cellsIn(call.value('values'), call.context).map(plainCell));
+    const values = new Set(cellsIn(given, call.context).map(plainCell));
     return (column, rows) => tested(column, rows, (cell) => values.has(plainCell(cell)));
   }),
   between: {

@@ -78,7 +78,7 @@ const METHODS: Methods<Index> = {
     return call.boolean('sort', true) ? sortedLevels(rest) : rest;
   }),
   intersection: withOthers('labels', (own, others) => [...new Set(own)].filter((label) => others.has(label))),
-  append: withOthers('labels', (own, others) => [...own, ...others]),
+  append: withOthers('labels', (own, _, call) => [...own, ...labelsIn(call.value('labels'), call.context)]),
   get_loc: {
     parameters: 'key',
     run(call, { cells }) {

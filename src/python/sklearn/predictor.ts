@@ -127,7 +127,7 @@ class Estimator extends Component implements Predictor {
         return isNone(argument.value) ? [] : argument;
       });
       const features = dataOf(X, context);
-      if (X.value instanceof Frame && (X.value.shape === 'series' || X.value.shape === 'vector')) {
+      if (X.value instanceof Frame && X.value.isFlat) {
         refuse(new Unknown('scikit-learn takes features in two dimensions, and these have one', X.location));
       }
       return {

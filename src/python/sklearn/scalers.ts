@@ -118,10 +118,9 @@ function scaleFunction(parameters: string, scaling: (settings: Call) => Scaling)
   return {
     parameters,
     async run(call) {
-      const { shape, rows, columns } = asFrame(call.value('X'), call.context);
+      const { isFlat, rows, columns } = asFrame(call.value('X'), call.context);
       const table = { rows, columns, labelled: false };
       const apply = await learning(call.name, scaling(call))(table, call.context);
-      const isFlat = shape === 'series' || shape === 'vector';
       return new Frame(isFlat ? 'vector' : 'matrix', unlabelled(rows), await apply(table, call.context));
     },
   };

@@ -133,7 +133,7 @@ export const PATHS: Library = {
   'os.path.splitext': onPath((path) => [path.slice(0, path.length - posix.extname(path).length), posix.extname(path)]),
   'os.path.abspath': onPath(absolute),
   'os.path.realpath': 'os.path.abspath',
-  'os.path.normpath': onPath((path) => posix.normalize(path)),
+  'os.path.normpath': onPath((path) => posix.normalize(path).replace(/(?<=.)\/$/, '')),
   'os.path.expanduser': 'os.fspath',
   'os.path.exists': { parameters: 'path', run: (call) => exists(asPath(call.value('path')), call.context) },
   'os.path.isfile': 'os.path.exists',
