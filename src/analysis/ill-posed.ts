@@ -9,7 +9,7 @@ import { classifies, FAMILIES } from '../protocol/family';
 import { counted, formatCount, formatNumber, listed } from '../protocol/format';
 import { activeTerms, CELL_LIMIT, isPenalised, type ModelSpec, type Rows, rowsWrittenOut } from '../spec/spec';
 import { summarize, summarizeCounted } from '../spec/statistics';
-import { inputsOfSteps, operandsOf, type StepId } from '../spec/step';
+import { inputsOfSteps, operandsOf, slopedOperandsOf, type StepId } from '../spec/step';
 import type { IllPosed } from './analysis';
 
 const at = (place: Extract<IllPosed['at'], { place: string }>['place'], message: string): IllPosed => ({
@@ -138,6 +138,7 @@ function notFinite(spec: ModelSpec): IllPosed {
   const needed = stepsBehind(
     steps,
     activeTerms(spec).map(({ step }) => step),
+    slopedOperandsOf,
   );
   const [inputsOf, mutable] = [inputsOfSteps(steps), mutableColumns(spec)];
   const tables: [Omit<RowData, 'totalWeight'>, (row: number) => string][] = [

@@ -3,6 +3,7 @@ import { BLOCK } from '../linalg/memory';
 import type { Compute } from '../parallel/compute';
 import { activeTerms, type ModelSpec, rowsWrittenOut } from '../spec/spec';
 import { summarizeCounted } from '../spec/statistics';
+import { slopedOperandsOf } from '../spec/step';
 import { normAndGradient } from './norm';
 import { blockJob, type Pass, passOver } from './pass';
 import { loadColumn, noisyCopies, type RowData, rowData } from './rows';
@@ -14,6 +15,7 @@ export function mutableColumns(spec: ModelSpec): Design['mutable'] {
   const needed = stepsBehind(
     spec.steps,
     activeTerms(spec).map(({ step }) => step),
+    slopedOperandsOf,
   );
   const read = new Set(spec.steps.flatMap((step, id) => (needed[id] && step.kind === 'input' ? [step.input] : [])));
   return spec.inputs.flatMap(({ mutable, scale }, input) => {

@@ -1,4 +1,4 @@
-import type { Step } from '../spec/step';
+import type { Bands, Step } from '../spec/step';
 import { piecesAt, splinePieces } from './bspline';
 
 /** A step whose statistics are all known. */
@@ -14,6 +14,18 @@ export function boxCoxOfLog(log: number, lambda: number): number {
 
 export function yeoJohnson(x: number, lambda: number): number {
   return x >= 0 ? boxCoxOfLog(Math.log1p(x), lambda) : -boxCoxOfLog(Math.log1p(-x), 2 - lambda);
+}
+
+/** The place of x's band, from 0, and −1 for NaN. */
+export function bandOf({ edges, closed }: Omit<Bands, 'values'>, x: number): number {
+  if (Number.isNaN(x)) return -1;
+  let [low, high] = [0, edges.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (closed === 'right' ? x > edges[middle] : x >= edges[middle]) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 /** The definition of every step. For `input` and `indicator`, the operand is the raw input. */
@@ -49,6 +61,10 @@ export function ruleOf(step: FrozenStep): Rule {
       return (a) => [yeoJohnson(a, step.lambda), (1 + Math.abs(a)) ** (Math.sign(a) * (step.lambda - 1))];
     case 'impute':
       return (a) => (Number.isNaN(a) ? [step.value, 0] : [a, 1]);
+    case 'bands':
+      return (a) => [step.values[bandOf(step, a)] ?? NaN, 0];
+    case 'gate':
+      return (a, b) => (a ? [b, 0, 1] : [Math.abs(a), 0, 0]);
     case 'spline': {
       const pieces = splinePieces(step);
       return (a) => piecesAt(pieces, a);

@@ -43,11 +43,11 @@ export function stepValues(
 }
 
 /** Marks the steps that these need, themselves included. */
-export function stepsBehind(steps: readonly Step[], ids: Iterable<StepId>): Uint8Array {
+export function stepsBehind(steps: readonly Step[], ids: Iterable<StepId>, through = operandsOf): Uint8Array {
   const needed = new Uint8Array(steps.length);
   for (const id of ids) needed[id] = 1;
   for (let id = steps.length - 1; id >= 0; id--) {
-    if (needed[id]) for (const operand of operandsOf(steps[id])) needed[operand] = 1;
+    if (needed[id]) for (const operand of through(steps[id])) needed[operand] = 1;
   }
   return needed;
 }

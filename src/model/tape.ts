@@ -1,8 +1,9 @@
 import { type Instructions, type Program, record } from '../linalg/program';
 import { type Address, BLOCK, type KernelMemory } from '../linalg/memory';
-import { operandsOf, type StepId } from '../spec/step';
+import { slopedOperandsOf, type StepId } from '../spec/step';
 import { type Piece, splinePieces } from './bspline';
 import { type FrozenStep, ruleOf } from './calculus';
+import { bandLoader } from './held-bands';
 import { loadColumn, type RowData } from './rows';
 import { stepsBehind } from './step-values';
 
@@ -22,6 +23,8 @@ export class Tape {
   readonly inputs = new Map<number, Address>();
   private readonly values: Address[] = [];
   private readonly programs: Program[] = [];
+  private readonly bands = new Map<StepId, Address>();
+  private readonly loadBands: ReturnType<typeof bandLoader>;
   private unrecorded: ((instructions: Instructions) => void)[] = [];
 
   constructor(
@@ -31,8 +34,8 @@ export class Tape {
     const { steps, terms } = design;
     this.terms = space.columns(terms.length);
     const homes = new Map(terms.map((id, j) => [id, this.terms + j * BLOCK]));
-    const needed = stepsBehind(steps, terms);
-    const imputed = steps.flatMap((step, id) => (needed[id] && step.kind === 'impute' ? [step.of] : []));
+    const needed = stepsBehind(steps, terms, slopedOperandsOf);
+    const imputed = steps.flatMap((step, id) => (needed[id] && ['impute', 'gate'].includes(step.kind) ? [id] : []));
     const hasGaps = stepsBehind(steps, imputed);
     steps.forEach((step, id) => {
       if (!needed[id]) return;
@@ -44,14 +47,16 @@ export class Tape {
       if (this.values[id] !== home) this.unrecorded.push(({ copy }) => copy(home, this.values[id]));
     });
     this.flush();
+    this.loadBands = bandLoader(space, steps, this.bands);
   }
 
   load(rows: RowData, from: number, count: number): void {
     this.inputs.forEach((at, input) => loadColumn(this.space, at, rows.inputs[input], from, count));
+    this.loadBands(rows, from, count);
     this.evaluate();
   }
 
-  /** Brings every step up to date with the inputs. */
+  /** Brings every step up to date with the inputs, except `bands`, which stay as they were loaded. */
   evaluate(): void {
     for (const program of this.programs) program();
   }
@@ -67,10 +72,11 @@ export class Tape {
   }
 
   private compile(step: FrozenStep, id: StepId, hasGaps: boolean): void {
-    const [out, operands] = [this.values[id], operandsOf(step)];
+    const [out, operands] = [this.values[id], slopedOperandsOf(step)];
     const [a, b = a] = 'input' in step ? [this.input(step.input)] : operands.map((operand) => this.values[operand]);
     let partials: Address[] = [];
     if (step.kind === 'constant') this.space.kernels.fill(out, step.value);
+    else if (step.kind === 'bands') this.bands.set(id, out);
     else if (step.kind === 'affine') {
       partials = [this.space.filled(1 / step.unit)];
       this.unrecorded.push(({ affine }) => affine(out, a, step.shift, 1 / step.unit));

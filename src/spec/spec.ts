@@ -23,6 +23,8 @@ export interface ModelSpec {
   attack: Attack;
   target: Target;
   inputs: Input[];
+  /** For a script: the raw columns behind the offset. No step describes it, so they count as in `Input.derivedFrom`. */
+  offsetFrom?: string[];
   train: Rows;
   test?: Rows;
   steps: Step[];
@@ -95,7 +97,13 @@ export interface Input {
   name: string;
   /** Set for a categorical input, whose values are indices into it. */
   levels?: string[];
+  /** False for a column that only enters through `bands`, which keeps its raw name and values. */
   mutable: boolean;
+  /**
+   * Set for an input that is not a raw column, but was computed from these in a way that no step describes. What
+   * another value of one of them would do to the model is not known.
+   */
+  derivedFrom?: string[];
   /** The column's own unit of attack, in place of its sd or 1. */
   scale?: number;
 }
@@ -103,7 +111,7 @@ export interface Input {
 /** The rows that a model uses, in arrays of `count` made by `sharedFloats`. Nobody changes them. */
 export interface Rows {
   count: number;
-  /** One for each of `ModelSpec.inputs`. NaN only where an `impute` step fills it. */
+  /** One for each of `ModelSpec.inputs`. NaN only where an `impute` step fills it or a `gate` shuts it out. */
   inputs: Float64Array[];
   target: Float64Array;
   /** How many identical rows each stands for: whole numbers from 1. Every figure is that of the table written out. */

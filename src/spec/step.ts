@@ -3,6 +3,22 @@ import { digest } from './digest';
 /** An index into `ModelSpec.steps`. A step refers only to earlier ones. */
 export type StepId = number;
 
+/**
+ * A function that is constant between edges, and NaN at NaN. It has no slope, and the attack holds it at its value on the
+ * clean row. Only gaming crosses an edge.
+ */
+export interface Bands {
+  /** Finite and rising. A single value has a band of its own between two neighbouring numbers. */
+  edges: number[];
+  /** With `right`, an edge belongs to the band below it. */
+  closed: 'left' | 'right';
+  /**
+   * One more than the edges. NaN, which JSON writes as null, is a band with no value, as beyond the outer edges of
+   * `cut`. Unless a later step fills it in, there is then no prediction.
+   */
+  values: number[];
+}
+
 /** One number for each row, from the raw inputs or from earlier steps. Statistics are frozen in as constants. */
 export type Step =
   | { kind: 'input'; input: number }
@@ -20,6 +36,12 @@ export type Step =
   | { kind: 'box-cox' | 'yeo-johnson'; of: StepId; lambda: number }
   /** `value` where x is missing. Such a cell does not move under attack. */
   | { kind: 'impute'; of: StepId; value: number }
+  | ({ kind: 'bands'; of: StepId } & Bands)
+  /**
+   * `right` where `left` is not 0, and else 0, even if `right` has no value there. `left` has no slope, and jumps only
+   * at the edges of the `bands` behind it, so a gate adds no kink of its own. A choice or a cap is the sum of two.
+   */
+  | { kind: 'gate'; left: StepId; right: StepId }
   /**
    * The B-spline of this degree that starts at `knots[index]`. `knots` is the whole rising vector, repeats allowed,
    * so the range is knots[degree] to knots[length − 1 − degree]; `outside` says how it continues beyond.
@@ -29,6 +51,11 @@ export type Step =
 export function operandsOf(step: Step): StepId[] {
   if ('of' in step) return [step.of];
   return 'left' in step ? [step.left, step.right] : [];
+}
+
+/** The operands through which a step has a slope. */
+export function slopedOperandsOf(step: Step): StepId[] {
+  return step.kind === 'bands' ? [] : operandsOf(step);
 }
 
 /** The same step on other operands. */

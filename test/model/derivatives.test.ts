@@ -45,6 +45,9 @@ const EVERY_KIND = [
   { kind: 'box-cox', of: 1, lambda: 0 },
   { kind: 'yeo-johnson', of: 0, lambda: 0.4 },
   { kind: 'yeo-johnson', of: 0, lambda: 2 },
+  { kind: 'bands', of: 5, edges: [-0.4, 0], closed: 'left', values: [2, 0, -1] },
+  { kind: 'product', left: 23, right: 1 },
+  { kind: 'gate', left: 23, right: 8 },
 ];
 
 test('the backward and forward passes through every kind of step agree with finite differences', () =>

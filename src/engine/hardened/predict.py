@@ -42,6 +42,8 @@ _STEPS = {
         x >= 0, _box_cox(np.log1p(x), step["lambda"]), -_box_cox(np.log1p(-x), 2 - step["lambda"])
     ),
     "impute": lambda step, x: np.where(np.isnan(x), step["value"], x),
+    "bands": lambda step, x: _bands(x, step["edges"], step["closed"], step["values"]),
+    "gate": lambda step, a, b: np.where(np.isnan(a), np.nan, np.where(a != 0, b, 0.0)),
     "spline": lambda step, x: _spline(x, step["knots"], step["degree"], step["index"], step["outside"]),
 }
 
@@ -141,6 +143,11 @@ def _codes(name, cells, levels):
 
 def _box_cox(log, power):
     return np.expm1(power * log) / power if power else log
+
+
+def _bands(x, edges, closed, values):
+    places = np.searchsorted(edges, x, side="left" if closed == "right" else "right")
+    return np.where(np.isnan(x), np.nan, np.array(values, dtype=float)[places])
 
 
 def _spline(x, knots, degree, index, outside):
