@@ -1,6 +1,7 @@
-import type { Pace } from '../parallel/compute';
-import { diagonal, indices, type Matrix, times, transposeTimes, zeros } from './matrix';
-import { type Address, KernelMemory } from './memory';
+import { type Compute, type Pace, serialCompute, sharedFloats } from '../parallel/compute';
+import { diagonal, indices, type Matrix, select, times, transposeTimes, zeros } from './matrix';
+import { BLOCK, KernelMemory } from './memory';
+import { bandCount, factorInPlace, factorShared, isKept, lowerTile, type Tiles, tilesLength, upperTile } from './tiles';
 
 /** The inverse Cholesky factor W = L⁻¹ of the kept rows and columns of a symmetric A, so that A⁻¹ = WᵀW. */
 export interface Whitening {
@@ -11,36 +12,31 @@ export interface Whitening {
   growth: number;
 }
 
-/** Up to this size a factorisation takes a few milliseconds, and runs without a break. */
-const QUICK_SIZE = 300;
+/** Up to this size a factorisation takes about as long as two chunks of other work, and runs without a break. */
+const QUICK_SIZE = 720;
 
 /**
  * Factors in order. A row is left out where its pivot, the squared residual on the earlier rows that were kept, is at
- * most `floor` of its diagonal entry. Reads only the lower triangle.
+ * most `floor` of its diagonal entry. Reads only the lower triangle. Given a `Compute`, a large one uses its threads.
  */
-export async function whiten(matrix: Matrix, floor: number, pace: Pace): Promise<Whitening> {
-  const size = matrix.rows;
-  const large = size > QUICK_SIZE;
-  const factor = new Factorisation(large ? new KernelMemory() : KernelMemory.scratch(), matrix, floor);
-  for (let first = 0; first < size; first += 4) {
-    if (large) await pace.checkpoint();
-    factor.factorRows(first);
+export async function whiten(matrix: Matrix, floor: number, pace: Pace | Compute): Promise<Whitening> {
+  if (matrix.rows <= QUICK_SIZE) {
+    if (matrix.rows > 2 * BLOCK) await pace.checkpoint();
+    return whitenAtOnce(matrix, floor);
   }
-  const kept = indices(size).filter((i) => factor.isKept(i));
-  const inverse = zeros(kept.length, kept.length);
-  const rowSquares = new Float64Array(kept.length);
-  for (let first = 0, column = 0; first < size; first += 4) {
-    if (large) await pace.checkpoint();
-    const solved = factor.invertColumns(first);
-    for (; kept[column] < first + 4; column++) {
-      const entries = solved[kept[column] - first];
-      for (let i = column; i < kept.length; i++) {
-        inverse.data[i * kept.length + column] = entries[kept[i]] * factor.scales[kept[column]];
-        rowSquares[i] += entries[kept[i]] ** 2;
-      }
-    }
-  }
-  return { kept, matrix: inverse, growth: rowSquares.reduce((a, b) => Math.max(a, b), 1) };
+  const [tiles, squares] = [{ size: matrix.rows, floats: sharedFloats(tilesLength(matrix.rows)) }, diagonal(matrix)];
+  copyLower(matrix, tiles);
+  await factorShared(tiles, floorsOf(squares, floor), 'each' in pace ? pace : serialCompute(pace));
+  return whiteningOf(tiles, squares);
+}
+
+/** The same bytes without a break, as a chunk needs. It takes the scratch. */
+export function whitenAtOnce(matrix: Matrix, floor: number): Whitening {
+  const [space, size, squares] = [KernelMemory.scratch(), matrix.rows, diagonal(matrix)];
+  const at = space.allocate(tilesLength(size));
+  copyLower(matrix, { size, floats: space.floats.subarray(at) });
+  factorInPlace(space, at, floorsOf(squares, floor));
+  return whiteningOf({ size, floats: space.floats.subarray(at) }, squares);
 }
 
 /** A⁻¹b = Wᵀ(Wb) */
@@ -48,58 +44,41 @@ export function solve(whitening: Matrix, b: Float64Array): Float64Array {
   return transposeTimes(whitening, times(whitening, b));
 }
 
-/** Row-by-row Cholesky of the matrix scaled to a unit diagonal. A row that is left out has 1/Lᵢᵢ = 0. */
-class Factorisation {
-  readonly scales: Float64Array;
-  private readonly size: number;
-  private readonly stride: number;
-  private readonly lower: Address;
-  private readonly reciprocals: Address;
-  private readonly unit: Address;
+function floorsOf(squares: Float64Array, floor: number): Float64Array {
+  return squares.map((square) => floor * square);
+}
 
-  constructor(
-    private readonly space: KernelMemory,
-    matrix: Matrix,
-    private readonly floor: number,
-  ) {
-    const size = (this.size = matrix.rows);
-    const scales = (this.scales = diagonal(matrix).map((entry) => (entry > 0 ? 1 / Math.sqrt(entry) : 0)));
-    ({ at: this.lower, stride: this.stride } = space.matrix(size, size));
-    this.reciprocals = space.allocate(this.stride);
-    this.unit = space.allocate(4 * this.stride);
-    for (let i = 0; i < size; i++) {
-      const row = this.lower + i * this.stride;
-      for (let j = 0; j < i; j++) space.floats[row + j] = matrix.data[i * size + j] * scales[i] * scales[j];
+function copyLower({ data }: Matrix, { size, floats }: Tiles): void {
+  for (let i = 0; i < size; i++) {
+    for (let from = 0; from <= i; from += BLOCK) {
+      const at = lowerTile(size, Math.floor(i / BLOCK), from / BLOCK) + (i % BLOCK) * BLOCK;
+      floats.set(data.subarray(i * size + from, i * size + Math.min(i + 1, from + BLOCK)), at);
     }
   }
+}
 
-  isKept(i: number): boolean {
-    return this.space.floats[this.reciprocals + i] !== 0;
-  }
-
-  /** Lᵢⱼ = (Aᵢⱼ − Σₖ LᵢₖLⱼₖ)/Lⱼⱼ and Lᵢᵢ² = 1 − Σₖ Lᵢₖ², for four rows. */
-  factorRows(first: number): void {
-    const { lower, reciprocals, stride } = this;
-    const { kernels, floats } = this.space;
-    kernels.substitute(lower + first * stride, lower, reciprocals, stride, 0, first);
-    for (let i = first; i < Math.min(first + 4, this.size); i++) {
-      const row = lower + i * stride;
-      for (let j = first; j < i; j++) {
-        floats[row + j] = (floats[row + j] - kernels.shortDot(row, lower + j * stride, j)) * floats[reciprocals + j];
+/** W = Uᵀ */
+function whiteningOf(tiles: Tiles, squares: Float64Array): Whitening {
+  const { size, floats } = tiles;
+  const whole = zeros(size, size);
+  const { data } = whole;
+  let growth = 1;
+  for (let band = 0; band < bandCount(size); band++) {
+    const rowSquares = new Float64Array(Math.min(BLOCK, size - band * BLOCK));
+    for (let from = 0; from <= band * BLOCK; from += BLOCK) {
+      const tile = upperTile(size, from / BLOCK, band);
+      for (let k = 0, i = band * BLOCK; k < rowSquares.length; k++, i++) {
+        let sum = 0;
+        for (let j = from, at = tile + k, end = Math.min(i + 1, from + BLOCK); j < end; j++, at += BLOCK) {
+          const entry = floats[at];
+          data[i * size + j] = entry;
+          if (entry !== 0) sum += entry * squares[j] * entry;
+        }
+        rowSquares[k] += sum;
       }
-      const pivot = 1 - kernels.shortDot(row, row, i);
-      if (this.scales[i] > 0 && pivot > this.floor) floats[reciprocals + i] = 1 / Math.sqrt(pivot);
-      else floats.fill(0, row, row + i);
     }
+    growth = Math.max(growth, ...rowSquares);
   }
-
-  /** Four columns of L⁻¹, valid until the next call. */
-  invertColumns(first: number): Float64Array[] {
-    const { unit, stride } = this;
-    const { kernels, floats } = this.space;
-    floats.fill(0, unit, unit + 4 * stride);
-    for (let r = 0; r < 4; r++) floats[unit + r * stride + first + r] = 1;
-    kernels.substitute(unit, this.lower, this.reciprocals, stride, first, this.size);
-    return indices(4).map((r) => floats.subarray(unit + r * stride, unit + (r + 1) * stride));
-  }
+  const kept = indices(size).filter((i) => isKept(tiles, i));
+  return { kept, matrix: kept.length < size ? select(whole, kept) : whole, growth };
 }

@@ -38,8 +38,10 @@ export interface Kernels extends Record<LossKernel, Loss> {
     aCount: number,
     lower: boolean,
   ): void;
-  substitute(x: Address, factor: Address, reciprocals: Address, stride: number, from: number, to: number): void;
-  shortDot(a: Address, b: Address, count: number): number;
+  subtractTile(out: Address, a: Address, b: Address, rows: number, columns: number, upper: boolean): void;
+  subtractSquare(out: Address, a: Address, rows: number): void;
+  substituteTile(x: Address, l: Address, rows: number, columns: number, upper: boolean): void;
+  factorTile(a: Address, floors: Address, rows: number): void;
 }
 
 let compiled: object | undefined;

@@ -1,4 +1,5 @@
 import { PRODUCT_JOB } from '../linalg/product';
+import { TILE_JOB } from '../linalg/tiles';
 import type { ChunkJob } from '../parallel/compute';
 import { SLOPE_GRAM_JOB } from './amplification';
 import { RADIUS_JOB } from './attack';
@@ -10,6 +11,7 @@ import { SCORE_JOB } from './score';
 /** Every pass over rows that a helper thread can take part in. */
 export const MODEL_JOBS: ChunkJob<unknown, unknown>[] = [
   PRODUCT_JOB,
+  TILE_JOB,
   RADIUS_JOB,
   PROBE_JOB,
   SCORE_JOB,

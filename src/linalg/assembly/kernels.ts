@@ -17,7 +17,8 @@ export {
   run,
 } from './columns';
 export * from './losses';
-export { rowDots, addDots, combine, substitute, shortDot } from './products';
+export { rowDots, addDots, combine } from './products';
+export * from './triangular';
 
 /** The floats at the bottom of memory that hold the tables of exp and log. */
 export function reserved(): usize {

@@ -1,4 +1,4 @@
-import { BLOCK, COLUMN, fused, total } from './block';
+import { BLOCK, COLUMN, fused } from './block';
 
 /** Adds the totals of two accumulators to two neighbouring floats. */
 function addTotals(at: usize, a: v128, b: v128): void {
@@ -129,39 +129,4 @@ export function combine(
       v128.store(at, t3, COLUMN + 48);
     }
   }
-}
-
-/**
- * Forward substitution in four rows of x at once: xⱼ = (xⱼ − Σₖ Lⱼₖxₖ) / Lⱼⱼ for j from `from` (even) below `to`, with
- * k from `from` below j. L is strictly lower, and `reciprocals` holds 1/Lⱼⱼ. Rows of both are `stride` apart.
- */
-export function substitute(x: usize, factor: usize, reciprocals: usize, stride: usize, from: usize, to: usize): void {
-  const gap = stride << 3;
-  for (let j = from; j < to; j++) {
-    let s0 = f64x2.splat(0);
-    let s1 = s0;
-    let s2 = s0;
-    let s3 = s0;
-    let at = (x + from) << 3;
-    for (let l = (factor + j * stride + from) << 3, end = l + ((j - from) << 3); l < end; l += 16, at += 16) {
-      const entries = v128.load(l);
-      s0 = fused(s0, entries, v128.load(at));
-      s1 = fused(s1, entries, v128.load(at + gap));
-      s2 = fused(s2, entries, v128.load(at + 2 * gap));
-      s3 = fused(s3, entries, v128.load(at + 3 * gap));
-    }
-    const reciprocal = load<f64>((reciprocals + j) << 3);
-    at = (x + j) << 3;
-    store<f64>(at, (load<f64>(at) - total(s0)) * reciprocal);
-    store<f64>(at + gap, (load<f64>(at + gap) - total(s1)) * reciprocal);
-    store<f64>(at + 2 * gap, (load<f64>(at + 2 * gap) - total(s2)) * reciprocal);
-    store<f64>(at + 3 * gap, (load<f64>(at + 3 * gap) - total(s3)) * reciprocal);
-  }
-}
-
-/** Σ aₖbₖ over `count` floats */
-export function shortDot(a: usize, b: usize, count: usize): f64 {
-  let sum: f64 = 0;
-  for (let k: usize = 0; k < count; k++) sum += load<f64>((a + k) << 3) * load<f64>((b + k) << 3);
-  return sum;
 }
