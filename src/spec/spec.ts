@@ -23,8 +23,11 @@ export interface ModelSpec {
   attack: Attack;
   target: Target;
   inputs: Input[];
-  /** For a script: the raw columns behind the offset. No step describes it, so they count as in `Input.derivedFrom`. */
-  offsetFrom?: string[];
+  /**
+   * For a script: further raw columns that reach the prediction by a way that no step describes, as through the offset
+   * or the key of a join. They count as if an input's `derivedFrom` named them.
+   */
+  unfollowed?: string[];
   train: Rows;
   test?: Rows;
   steps: Step[];
