@@ -65,7 +65,7 @@ function meanTargets({ target, weight }: Rows, places: Int32Array, count: number
 
 /** The parts of a model and of its rows that say how its terms are made and named. All the others state the problem. */
 const WRITING = new Set<string>([
-  ...(['inputs', 'steps', 'terms', 'features', 'basis', 'expandable'] satisfies (keyof ModelSpec)[]),
+  ...(['inputs', 'steps', 'terms', 'features', 'basis', 'expandable', 'unfollowed'] satisfies (keyof ModelSpec)[]),
   ...(['target', 'train', 'test', 'places', 'notes'] satisfies (keyof ModelSpec)[]),
   ...(['lines', 'table'] satisfies (keyof Rows)[]),
 ]);

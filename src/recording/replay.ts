@@ -98,6 +98,8 @@ function described(spec: ModelSpec, program: Program, { past }: Way, fit: Locati
     ...new Literals(new Code('', program.text), ownFirst, fit).relocated(spec),
     test: spec.test &&
       tested && { ...spec.test, table: { ...spec.test.table, uri: tested.uri, sha256: tested.sha256 } },
+    // A run shows its columns as they reached the library, so any of them may have been computed from any other.
+    unfollowed: [...new Set([...spec.features.map(({ name }) => name), ...(spec.unfollowed ?? [])])],
     notes: [
       past === undefined
         ? 'The features are the columns as the recorded run gave them to the library.'

@@ -87,6 +87,9 @@ function factorsOf(step: Step, shapes: readonly string[][], spec: ModelSpec): st
     case 'standardize':
       // Scale matters only to a penalty.
       return isPenalised(spec) ? [`scaled(${shapes[step.of].join()})`] : shapes[step.of];
+    case 'impute':
+      // Whether a band or a level has to be filled in depends on the rows.
+      return ['bands', 'indicator'].includes(spec.steps[step.of].kind) ? shapes[step.of] : call(shapes[step.of]);
     case 'product':
       return [...shapes[step.left], ...shapes[step.right]].sort();
     case 'power':

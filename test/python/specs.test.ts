@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { activeTerms } from '../../src/spec/spec';
+import { activeTerms, type ModelSpec } from '../../src/spec/spec';
 import { figuresOf, readScript, textAt } from './scripts';
 
 async function specOf(body: string, files?: Record<string, string>) {
@@ -67,7 +67,41 @@ cars["four"] = cars.cylinders.map({3: 0, 4: 1, 5: 0, 6: 0, 8: 0})
 columns = ColumnTransformer([("a", OneHotEncoder(), ["year"]), ("b", StandardScaler(), ["weight", "heavy", "four"])])
 make_pipeline(columns, Ridge()).fit(cars, cars.mpg)`);
   expect(inputs.filter(({ mutable }) => mutable).map(({ name }) => name)).toEqual(['weight']);
-  expect(new Set(inputs.map(({ name }) => name)).size).toBe(4);
+  expect(inputs.map(({ name }) => name)).toEqual(['year', 'weight', 'cylinders']);
+});
+
+describe('a column whose way into the model no step describes is named', () => {
+  const hidden = ({ inputs, unfollowed = [] }: ModelSpec) => [
+    ...new Set([...inputs.flatMap(({ derivedFrom = [] }) => derivedFrom), ...unfollowed]),
+  ];
+  const FIT = 'Ridge().fit(cars[["x", "year"]], cars.mpg)';
+
+  test.each([
+    ['cars["x"] = cars.weight % 7', ['weight']],
+    ['cars["x"] = (cars.weight / 500).round()', ['weight']],
+    ['cars["x"] = np.where(cars.weight % 7 > 2, cars.acceleration, 0)', ['weight']],
+    [
+      'cars = cars.merge(pd.DataFrame({"origin": ["USA", "Europe", "Japan"], "x": [1, 2, 4]}), on="origin")',
+      ['origin'],
+    ],
+    ['cars["x"] = pd.cut(cars.weight, 4, labels=False)', []],
+  ])('%s', async (body, names) => {
+    expect(hidden(await specOf(`${body}\n${FIT}`)).sort()).toEqual(names);
+  });
+
+  test.each([
+    'cars["x"] = [2 if weight > 3000 else 0 for weight in cars.weight]',
+    'cars["x"] = 0\ncars.loc[cars[cars.weight > 3000].index, "x"] = 2',
+    'cars["x"] = cars[cars.weight > 3000].acceleration\ncars["x"] = cars.x.fillna(0)',
+    'cars = pd.concat([cars[cars.weight > 3000].assign(x=2), cars[cars.weight <= 3000].assign(x=0)])',
+  ])('also where it cannot be told which column that is: %s', async (body) => {
+    expect(hidden(await specOf(`${body}\n${FIT}`))).toContain('weight');
+  });
+
+  test('also behind an exposure', async () => {
+    const spec = await specOf('sm.GLM(cars.mpg, cars[["year"]], sm.families.Poisson(), exposure=cars.weight).fit()');
+    expect(hidden(spec)).toEqual(['weight']);
+  });
 });
 
 test('terms are named by the columns of the file', async () => {

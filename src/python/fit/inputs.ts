@@ -21,6 +21,17 @@ export function unimputedLeaves(expressions: readonly Expression[]): Leaf[] {
   return [...nodes].filter((node) => node.kind === 'leaf');
 }
 
+/** An input for each leaf, each under a name of its own. */
+export function immutableInputs(leaves: readonly Leaf[], labels: Labels): Input[] {
+  const taken = new Set(leaves.filter(({ raw }) => raw).map((leaf) => labels.leaf(leaf)));
+  return leaves.map((leaf) => {
+    let name = labels.leaf(leaf);
+    for (let copy = 2; !leaf.raw && taken.has(name); copy++) name = `${labels.leaf(leaf)} (${copy})`;
+    taken.add(name);
+    return { name, ...('levels' in leaf.cells && { levels: leaf.cells.levels.map(String) }), mutable: false };
+  });
+}
+
 /** Numbers a model's leaves as its inputs, and holds their values on the training rows. */
 export class Inputs {
   readonly leaves: Leaf[] = [];
@@ -36,12 +47,9 @@ export class Inputs {
   }
 
   describe(columns: ProjectSettings['columns'], labels: Labels): Input[] {
-    const taken = new Set(this.leaves.filter(({ raw }) => raw).map((leaf) => labels.leaf(leaf)));
-    return this.leaves.map((leaf, index) => {
-      let name = labels.leaf(leaf);
-      for (let copy = 2; !leaf.raw && taken.has(name); copy++) name = `${labels.leaf(leaf)} (${copy})`;
-      taken.add(name);
-      if ('levels' in leaf.cells) return { name, levels: leaf.cells.levels.map(String), mutable: false };
+    return immutableInputs(this.leaves, labels).map((input, index) => {
+      if (input.levels) return input;
+      const [{ name }, leaf] = [input, this.leaves[index]];
       const setting = columns.get(name) ?? columns.get(leaf.name);
       const values = this.values[index];
       const canMove = leaf.raw && setting?.type !== 'categorical' && summarize(values).sd > 0;

@@ -1,5 +1,5 @@
-// A script's encoded, binned and compared columns have cells but no formula. Each is a function of a few cases, such
-// as a level or the side of a threshold, so it is written down as a table of those, and checked on the training rows.
+// An input that no steps stand for has cells but no formula. Many are a function of a few cases, such as a level or
+// the side of a threshold, and are written down as a table of those, and checked on the training rows.
 import { stepValues } from '../../model/step-values';
 import type { ColumnSource, LookupSource, Recipe, Source } from '../../spec/recipe';
 import { StepGraph } from '../../spec/step';
@@ -79,7 +79,11 @@ class RecipeWriter {
   }
 
   /** Undefined where a column with many values feeds the leaf other than through a threshold. */
-  private keysOf({ bands, sources }: Leaf): Key[] | undefined {
+  private keysOf({ definition, sources }: Leaf): Key[] | undefined {
+    const isBanded = definition?.kind === 'rule' && definition.edges?.length && !definition.isLookup;
+    const bands = isBanded
+      ? { of: definition.of[0].expression, edges: definition.edges?.toSorted((a, b) => a - b) }
+      : undefined;
     const behind = bands ? [bands.of] : sources;
     const size = ({ cells }: Leaf): number => ('codes' in cells ? cells.codes : cells).length;
     const isUnknown = behind.flatMap(nodesOf).some(({ kind }) => kind === 'unknown');

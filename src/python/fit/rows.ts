@@ -44,7 +44,10 @@ export function trainingRows(
   return specRows(X.rows, kept, inputs.values, response, file, [...dropped, ...weightless]);
 }
 
-/** `inputs` and `response` hold a value for each of `rows`, of which the `places` are taken. */
+/**
+ * `inputs` and `response` hold a value for each of `rows`, of which the `places` are taken. A last column holds each
+ * row's position in the base, by which `RawColumns` finds its other cells.
+ */
 export function specRows(
   rows: Rows,
   places: Int32Array,
@@ -57,7 +60,7 @@ export function specRows(
   const isWhole = kept.length === response.target.length && !response.trials;
   return {
     count: kept.length,
-    inputs: isWhole ? inputs : inputs.map((values) => gather(values, kept)),
+    inputs: [...(isWhole ? inputs : inputs.map((values) => gather(values, kept))), gather(rows.positions, kept)],
     ...counted,
     offset: response.offset && gather(response.offset, kept),
     lines: Uint32Array.from(kept, (row) => lines[rows.positions[row]]),

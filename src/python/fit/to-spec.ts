@@ -10,6 +10,7 @@ import { refuse, Unknown } from '../values/value';
 import { basisEntry, type Builder } from './basis';
 import { componentsIn } from './combination';
 import { type Fit, type Objective, penaltyOf, type SplitRecord, type Trained } from './fit';
+import { fromRawColumns } from './from-raw';
 import { Inputs, unimputedLeaves } from './inputs';
 import { Labels, type Renaming } from './labels';
 import { coreOf, type Expansion, featuresOf, remarksOf } from './lineage';
@@ -73,9 +74,16 @@ export function toSpec(fit: Fit, given: Trained, { texts, settings, splits, rena
   const { ridge, lasso } = penaltyOf(objective, totalWeight);
 
   const locator = new Locator(trained, parts, texts);
-  const builder = { lower, locator, labels, penalised: ridge + lasso > 0 };
   const byKey = new Map(parts.flatMap(({ addedBy }) => addedBy.map(({ expansion }) => [expansion.key, expansion])));
   const expansions = [...byKey.values()];
+  const written = (own: Builder['lower']) => {
+    const builder = { lower: own, locator, labels, penalised: ridge + lasso > 0 };
+    return {
+      terms: termsOf(parts, [...byKey.keys()], objective, builder),
+      basis: expansions.map((expansion) => basisEntry(expansion, parts, builder)),
+      expandable: expansions.length === 0 ? plainColumns(parts, builder) : undefined,
+    };
+  };
   const remarks = remarksOf([...expressions, y.columns[0].expression]);
   const ridgeSetting = ridgeSettingOf(objective, totalWeight);
   const penalty = objective.penalty && fit.estimator.arguments.get(objective.family === 'logistic' ? 'C' : 'alpha');
@@ -97,11 +105,9 @@ export function toSpec(fit: Fit, given: Trained, { texts, settings, splits, rena
     inputs: inputs.describe(settings.columns, labels),
     train: relabelled(train, labels),
     test: test && relabelled(test, labels),
-    terms: termsOf(parts, [...byKey.keys()], objective, builder),
+    ...written(lower),
     steps: graph.steps,
-    features: featureList(inputs, parts, builder),
-    basis: expansions.map((expansion) => basisEntry(expansion, parts, builder)),
-    expandable: expansions.length === 0 ? plainColumns(parts, builder) : undefined,
+    features: featureList(inputs, parts, { locator, labels }),
     places: {
       model: fit.location,
       features: locator.features(),
@@ -120,7 +126,7 @@ export function toSpec(fit: Fit, given: Trained, { texts, settings, splits, rena
   if (!('separatedBy' in usable))
     Object.assign(spec, { train: usable.train, test: usable.test?.count ? usable.test : undefined });
   spec.notes.push(...immutableNote(spec));
-  return { spec, parts, leaves: inputs.leaves, expansions, labels };
+  return { ...fromRawColumns(spec, inputs.leaves, trained, labels, written), parts, expansions, labels };
 }
 
 function relabelled(rows: Rows, labels: Labels): Rows {
@@ -184,7 +190,11 @@ function termsOf(
   return terms;
 }
 
-function featureList({ leaves }: Inputs, parts: readonly Part[], { locator, labels }: Builder): Feature[] {
+function featureList(
+  { leaves }: Inputs,
+  parts: readonly Part[],
+  { locator, labels }: Pick<Builder, 'locator' | 'labels'>,
+): Feature[] {
   const entangled = new Set(componentsIn(parts.map(({ expression }) => expression)).flatMap(featuresOf));
   const inputs = new Map<string, number[]>();
   for (const [index, leaf] of leaves.entries()) {

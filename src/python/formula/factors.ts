@@ -74,6 +74,6 @@ function categorical({ columns, rows }: Frame, reference?: Scalar): Evaluated {
   const named = reference === undefined ? 0 : levels.findIndex((level) => level === reference);
   const index = named < 0 && typeof reference === 'number' ? (reference + levels.length) % levels.length : named;
   if (index < 0) refuse(`\`${column.label}\` has no level "${String(reference)}"`);
-  const terms = oneHot({ ...column, label: nameOf(column.expression) }, allRows(rows.base), levels);
+  const terms = oneHot({ ...column, label: nameOf(column.expression) }, allRows(rows.base), levels, true);
   return { columns, terms, reference: index };
 }

@@ -10,6 +10,7 @@ import {
   spread,
   valuesOf,
 } from '../values/column';
+import { defined } from '../values/definition';
 import { type Cells, type Expression, type Leaf, nodesOf, replacingLeaves } from '../values/expression';
 import { allRows, type Rows, sameRows, sequence, takeCells } from '../values/rows';
 import { refuse } from '../values/value';
@@ -73,7 +74,7 @@ export function onto(
   if (sameRows({ base: rows.base, positions }, target)) return [...columns];
   const move = replacingLeaves((leaf) => variantOf(leaf, spread(takeCells(leaf.cells, positions), target)));
   const hasGaps = positions.includes(-1);
-  return columns.map((column) => {
+  const placed = columns.map((column): Column => {
     const moved = { ...column, expression: move(column.expression) };
     if (!hasGaps) return moved;
     const fillsGaps = nodesOf(column.expression).some(
@@ -98,6 +99,10 @@ export function onto(
       expression: fillsGaps ? blanked(moved, target, (index) => picks[index] < 0) : moved.expression,
     };
   });
+  // Some rows come back to their own places, and any column may have decided which.
+  const isSubset =
+    hasGaps && rows.base === target.base && positions.every((own, row) => own < 0 || own === target.positions[row]);
+  return isSubset ? placed.map((column) => defined(column, { kind: 'opaque', of: [], fromAny: true })) : placed;
 }
 
 const lags = new WeakMap<Leaf, Map<number, Leaf>>();
@@ -175,8 +180,15 @@ export function joinOnLabels(
     );
     const { labelType, labelName } = rows;
     if (how === 'outer' && labelType?.dtype === 'datetime') how = 'sorted';
-    if (how === 'sorted' && labelType?.categories) refuse('the order of an index of categories is not understood');
-    if (how === 'sorted') labels.sort((a, b) => (b === null || (a !== null && a < b) ? -1 : 1));
+    if (how === 'sorted' && labelType?.categories) {
+      const ranks = new Map<Cell, number>(labelType.categories.map((level, rank) => [level, rank]));
+      if (
+        labels.includes(null) ||
+        blocks.some((block) => String(block.rows.labelType?.categories) !== String(labelType.categories))
+      )
+        refuse('the order of an index of categories is not understood');
+      labels.sort((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
+    } else if (how === 'sorted') labels.sort((a, b) => (b === null || (a !== null && a < b) ? -1 : 1));
     const picks = placesOf(labels, rows);
     const { base, positions, disorder } = rows;
     // Two ranges meet in rising order, though one of them falls.

@@ -1,6 +1,5 @@
 import { roundHalfEven } from '../stdlib/formatting';
 import { ARITHMETIC, ORDERINGS } from '../stdlib/operators';
-import { banded, justBelow } from '../values/bands';
 import {
   type Cell,
   cellList,
@@ -13,12 +12,13 @@ import {
   valuesOf,
 } from '../values/column';
 import type { Context } from '../values/context';
+import { byRule, defined, type Definition, justAbove, justBelow } from '../values/definition';
 import { causeOf } from '../values/entry';
 import { type Expression, withoutNotes } from '../values/expression';
 import type { Rows } from '../values/rows';
 import { Constant, known, refuse, type Value } from '../values/value';
 import { joinOnLabels, placesOf, sideBySide } from './align';
-import { asFrame, cellValues, constantColumn, fixedColumn, isMovable } from './build';
+import { asFrame, bandedColumn, cellValues, constantColumn, fixedColumn, isMovable, ruledColumn } from './build';
 import { parseDate } from './dates';
 import { withExpression } from './fill';
 import { Frame, type Shape } from './frame';
@@ -140,19 +140,14 @@ function compared(operator: string, a: Cell, b: Cell): boolean {
 }
 
 export function combine(operator: string, a: Column, b: Column, rows: Rows): Column {
-  const eachCell = (rule: (x: Cell, y: Cell) => Cell, dtype?: Column['dtype']) => {
+  const eachCell = (rule: (x: Cell, y: Cell) => Cell, dtype?: Column['dtype'], definition = byRule([a, b], rule)) => {
     const others = valuesOf(b, rows);
-    return fixedColumn(
-      a.label,
-      valuesOf(a, rows).map((cell, index) => rule(cell, others[index])),
-      rows,
-      [a, b],
-      dtype,
-    );
+    const cells = valuesOf(a, rows).map((cell, index) => rule(cell, others[index]));
+    return defined(fixedColumn(a.label, cells, rows, [a, b], dtype), definition);
   };
   const spreadsNA = [a, b].some(({ storage }) => isNullable(storage?.name));
-  const truths = (rule: (x: Cell, y: Cell) => Cell) => ({
-    ...eachCell(rule, 'bool'),
+  const truths = (rule: (x: Cell, y: Cell) => Cell, definition?: Definition) => ({
+    ...eachCell(rule, 'bool', definition),
     storage: spreadsNA ? { name: 'boolean' } : undefined,
   });
   if (operator === '==' || operator === '!=' || ORDERINGS.has(operator)) {
@@ -169,15 +164,14 @@ export function combine(operator: string, a: Column, b: Column, rows: Rows): Col
           withoutNotes(side.expression).kind === 'leaf',
       ) && [a, b].some((side) => constantOf(side) !== undefined);
     const isNearTie = nearTieTest([a, b]);
-    const truth = truths((x, y) => {
+    const areNumbers = [a, b].every(({ dtype }) => dtype === 'int' || dtype === 'float');
+    const rule = (x: Cell, y: Cell) => {
       if (spreadsNA && (x === null || y === null)) return null;
       if (typeof x === 'number' && typeof y === 'number' && isNearTie(x, y) && !(isLiteral && x === y))
         refuse('the rounding of `float32` decides this comparison');
       return compared(operator, dated(x), dated(y));
-    });
-    return [a, b].every(({ dtype }) => dtype === 'int' || dtype === 'float')
-      ? withThreshold(truth, operator, a, b, rows)
-      : truth;
+    };
+    return truths(rule, areNumbers ? threshold(operator, a, b, spreadsNA) : undefined);
   }
   if (a.dtype === 'bool' && b.dtype === 'bool' && ['&', '*', '|', '+', '^'].includes(operator)) {
     // Kleene's logic: one side decides `&` and `|`, even if the other is missing.
@@ -217,14 +211,15 @@ export function combine(operator: string, a: Column, b: Column, rows: Rows): Col
 }
 
 /** a < b depends only on the side of 0 on which a − b lies. */
-function withThreshold(truth: Column, operator: string, a: Column, b: Column, rows: Rows): Column {
-  const [left, right, bound] = [numeric(a, rows), numeric(b, rows), constantOf(b)];
+function threshold(operator: string, a: Column, b: Column, spreadsNA: boolean): Definition {
+  const isFlipped = constantOf(a) !== undefined && constantOf(b) === undefined;
+  const [own, bound] = isFlipped ? [b, constantOf(a)] : [a, constantOf(b)];
   const edge = bound ?? 0;
-  const edges = [
-    ...(['>', '<='].includes(operator) ? [] : [justBelow(edge)]),
-    ...(['<', '>='].includes(operator) ? [] : [edge]),
-  ];
-  return banded(truth, bound === undefined ? { kind: 'difference', left, right } : left, edges);
+  const difference: Expression = { kind: 'difference', left: a.expression, right: b.expression };
+  const rule = (x: Cell) =>
+    spreadsNA && x === null ? null : isFlipped ? compared(operator, edge, x) : compared(operator, x, edge);
+  const edges = [justBelow(edge), edge].filter((at) => rule(at) !== rule(justAbove(at)));
+  return byRule([bound === undefined ? { expression: difference, dtype: 'float' } : own], rule, edges);
 }
 
 function smooth(
@@ -270,14 +265,15 @@ export function invert(frame: Frame): Frame {
 }
 
 /** A column of truth values, one for each cell. */
-export function tested(column: Column, rows: Rows, test: (cell: Cell) => boolean | null): Column {
-  return fixedColumn(column.label, valuesOf(column, rows).map(test), rows, [column], 'bool');
+export function tested(column: Column, rows: Rows, test: (cell: Cell) => boolean | null, edges?: number[]): Column {
+  return ruledColumn(column, rows, test, { dtype: 'bool', edges });
 }
 
 /** `isna`, or else `notna`. */
 export function missingTest(column: Column, rows: Rows, isMissing: boolean): Column {
-  const cells = cellList(cellsOf(column, rows)).map((cell) => (cell === null) === isMissing);
-  return fixedColumn(column.label, cells, rows, [column], 'bool');
+  const test = (cell: Cell) => (cell === null) === isMissing;
+  const result = fixedColumn(column.label, cellList(cellsOf(column, rows)).map(test), rows, [column], 'bool');
+  return defined(result, byRule([column], test, []));
 }
 
 export function absolute(column: Column, rows: Rows): Column {
@@ -297,7 +293,7 @@ export function rounded(column: Column, rows: Rows, round: (value: number) => nu
   const isConstant = values.every((value) => round(value) === round(values[0]));
   if (isConstant || !isMovable({ ...column, expression: left }))
     return {
-      ...fixedColumn(column.label, Array.from(values, round), rows, [column], dtype),
+      ...bandedColumn(column, rows, undefined, round, dtype),
       storage: inherited(column),
     };
   return withExpression(

@@ -1,6 +1,7 @@
 import { type Cell, type Column, indexedBy, relabelled, valuesOf } from '../values/column';
 import { ordered, PyList, Slice } from '../values/containers';
 import type { Context } from '../values/context';
+import { defined } from '../values/definition';
 import { type Expression, nodesOf, replacingLeaves } from '../values/expression';
 import { keepRows, type Rows, sameRows } from '../values/rows';
 import { Constant, known, refuse, type Value } from '../values/value';
@@ -90,7 +91,10 @@ export function setItem(frame: Frame, given: Value, value: Value, context: Conte
     frame.become(
       frame.with(
         sides[0].map((column, index) =>
-          storedIn(frame, column, chosen(masks[index], sides[2][index], column, rows, [])),
+          defined(storedIn(frame, column, chosen(masks[index], sides[2][index], column, rows, [])), {
+            kind: 'choice',
+            of: [sides[1][index], sides[2][index], column],
+          }),
         ),
       ),
       context,
@@ -137,7 +141,7 @@ export function setCells(frame: Frame, rowKey: Value, columnKey: Value, by: By, 
   for (const place of picks.places) mask[place] = true;
   places.forEach((place, index) => {
     const old = columns[place];
-    columns[place] = orUnknown(old, context, () => {
+    const written = orUnknown(old, context, () => {
       // The given column lies on the same base, so it can be read on all rows, though only the picked ones count.
       const fresh = isWhole ? given[index] : chosen(mask, given[index], old, rows, picks.mask ? [picks.mask] : []);
       if (isNew && isWhole && !picks.mask) return fresh;
@@ -164,6 +168,10 @@ export function setCells(frame: Frame, rowKey: Value, columnKey: Value, by: By, 
         storage,
       };
     });
+    // Labels or places that the script worked out may stand for a test of any column.
+    const isComputed = !(rowKey instanceof Constant || rowKey instanceof Slice);
+    if (picks.mask) columns[place] = defined(written, { kind: 'choice', of: [picks.mask, given[index], old] });
+    else columns[place] = isComputed ? defined(written, { kind: 'opaque', of: [], fromAny: true }) : written;
   });
   frame.become({ rows, columns }, context);
 }

@@ -5,6 +5,7 @@ import {
   fixedLeaf,
   hasGaps,
   labelsOf,
+  numbersOf,
   numeric,
   packCells,
   relabelled,
@@ -13,6 +14,7 @@ import {
 import { checkSize, ordered, PyDict, PyList } from '../values/containers';
 import type { Context } from '../values/context';
 import { asScalar } from '../values/convert';
+import { byRule, defined } from '../values/definition';
 import { type Dtype, nodesOf } from '../values/expression';
 import { allRows, type Rows, takeRows, unlabelled } from '../values/rows';
 import { Constant, current, known, refuse, type Value } from '../values/value';
@@ -46,13 +48,40 @@ export function fixedColumn(
   return { label, dtype, expression: fixedLeaf(String(label), packCells(cells, dtype), rows, sources) };
 }
 
+/** An immutable column that `rule` makes of each cell. With `edges`, it is the same for all numbers between two of them. */
+export function ruledColumn(
+  column: Column,
+  rows: Rows,
+  rule: (cell: Cell) => Cell,
+  { dtype, edges }: { dtype?: Dtype; edges?: readonly number[] } = {},
+): Column {
+  const cells = valuesOf(column, rows).map(rule);
+  return defined(fixedColumn(column.label, cells, rows, [column], dtype), byRule([column], rule, edges));
+}
+
+/** The same for a column that is read as numbers, where a missing one is NaN. */
+export function bandedColumn(
+  column: Column,
+  rows: Rows,
+  edges: readonly number[] | undefined,
+  rule: (value: number) => Cell,
+  dtype?: Dtype,
+): Column {
+  const result = fixedColumn(column.label, Array.from(numbersOf(column, rows), rule), rows, [column], dtype);
+  const numbers = { expression: numeric(column, rows), dtype: 'float' } as const;
+  return defined(
+    result,
+    byRule([numbers], (cell) => rule(Number(cell ?? NaN)), edges),
+  );
+}
+
 /** The column as `object`, in which truth values are no longer held as 1 and 0. */
 export function boxed(column: Column, rows: Rows): Column {
   const { label, expression, dtype, vague } = column;
   if (dtype === 'datetime' || (dtype === 'object' && !isNullable(column.storage?.name))) return column;
   const storage = holdsNA(column, rows) ? { name: 'objects' } : undefined;
   if (dtype !== 'bool') return { label, expression, dtype: 'object', storage, vague };
-  return { ...fixedColumn(label, valuesOf(column, rows), rows, [column], 'object'), storage };
+  return { ...ruledColumn(column, rows, (cell) => cell, { dtype: 'object' }), storage };
 }
 
 /** As `fixedColumn`, for values that were worked out one by one, perhaps by a smooth function. */
@@ -71,19 +100,13 @@ export function computedColumn(...parts: Parameters<typeof fixedColumn>): Column
 
 export function constantColumn(label: Column['label'], value: Constant, rows: Rows): Column {
   const cell = asCell(value);
-  if (isNoneOrNA(value))
-    return {
-      ...fixedColumn(label, new Array<Cell>(rows.positions.length).fill(null), rows, [], 'object'),
-      storage: { name: 'objects' },
-    };
-  if (cell === null || typeof cell === 'string')
-    return fixedColumn(
-      label,
-      new Array<Cell>(rows.positions.length).fill(cell),
-      rows,
-      [],
-      cell === null ? 'float' : 'object',
+  const repeated = (own: Cell, dtype: Dtype) =>
+    defined(
+      fixedColumn(label, new Array<Cell>(rows.positions.length).fill(own), rows, [], dtype),
+      byRule([], () => own),
     );
+  if (isNoneOrNA(value)) return { ...repeated(null, 'object'), storage: { name: 'objects' } };
+  if (cell === null || typeof cell === 'string') return repeated(cell, cell === null ? 'float' : 'object');
   return { label, dtype: dtypeOf([cell], value.isFloat), expression: { kind: 'constant', value: Number(cell) } };
 }
 

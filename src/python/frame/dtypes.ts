@@ -12,6 +12,7 @@ import {
   valuesOf,
 } from '../values/column';
 import { oneOrMany } from '../values/convert';
+import { edgesAround } from '../values/definition';
 import { Builtin } from '../values/entry';
 import { type Dtype, type Expression, nodesOf, withoutNotes } from '../values/expression';
 import type { Rows } from '../values/rows';
@@ -19,8 +20,8 @@ import { floatText } from '../values/text';
 import { Constant, Immutable, known, refuse, type Value } from '../values/value';
 import { variantOf } from './align';
 import { rounded, tested } from './arithmetic';
-import { boxed, fixedColumn } from './build';
-import { rewritten, withExpression } from './fill';
+import { boxed, ruledColumn } from './build';
+import { recoded, withExpression } from './fill';
 import type { Frame } from './frame';
 import { checkSingle, fitsIn, inherited, isNullable, isSingle, isStorage, lacksNaN, withoutOverflow } from './storage';
 
@@ -188,7 +189,12 @@ function ofKind(column: Column, rows: Rows, name: string, kinds: (Dtype | 'str')
         refuse('the truth of a missing value is not known');
       return column.dtype === 'bool'
         ? column
-        : tested(column, rows, (cell) => (cell === null ? (name === 'boolean' ? null : true) : Boolean(cell)));
+        : tested(
+            column,
+            rows,
+            (cell) => (cell === null ? (name === 'boolean' ? null : true) : Boolean(cell)),
+            edgesAround([0]),
+          );
     case 'category':
       return column.categories
         ? column
@@ -197,7 +203,8 @@ function ofKind(column: Column, rows: Rows, name: string, kinds: (Dtype | 'str')
       checkSignOfZero(column, rows);
       const cells = valuesOf(column, rows);
       // Before pandas 3 a missing cell became the text "nan"; now it stays missing.
-      const texts = cells.map((cell) => (cell === null ? null : cellText(cell, column.dtype)));
+      const textOf = (cell: Cell) => (cell === null ? null : cellText(cell, column.dtype));
+      const texts = cells.map(textOf);
       if (
         column.dtype !== 'int' &&
         column.dtype !== 'float' &&
@@ -215,8 +222,8 @@ function ofKind(column: Column, rows: Rows, name: string, kinds: (Dtype | 'str')
         );
       }
       return column.dtype === 'object'
-        ? { ...rewritten(column, rows, texts), dtype: 'object' }
-        : fixedColumn(column.label, texts, rows, [column], 'object');
+        ? { ...recoded(column, rows, textOf), dtype: 'object' }
+        : ruledColumn(column, rows, textOf, { dtype: 'object' });
     }
     default:
       return boxed(column, rows);
@@ -240,7 +247,10 @@ export function keepingType(old: Column, fresh: Column, rows: Rows): Column {
   const plain = { label: fresh.label, expression: fresh.expression, storage: inherited(old) };
   const hasGaps = cells.includes(null) && !isNullable(old.storage?.name);
   if (old.dtype === 'bool' && !holds('number') && !holds('string') && !hasGaps)
-    return { ...fixedColumn(old.label, cells, rows, [fresh], 'bool'), storage: old.storage };
+    return {
+      ...ruledColumn({ ...fresh, label: old.label }, rows, (cell) => cell, { dtype: 'bool' }),
+      storage: old.storage,
+    };
   if (old.dtype === 'object' || old.dtype === 'bool' || holds('string') || holds('boolean'))
     return {
       ...boxed(fresh, rows),

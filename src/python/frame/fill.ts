@@ -11,6 +11,7 @@ import {
   underNotes,
   valuesOf,
 } from '../values/column';
+import { byRule, defined } from '../values/definition';
 import { type Expression, type Leaf, type Level, nodesOf, withoutNotes } from '../values/expression';
 import type { Rows } from '../values/rows';
 import { refuse } from '../values/value';
@@ -42,7 +43,7 @@ export function filled(column: Column, rows: Rows, value: Level): Column {
   }
   const cells = valuesOf(column, rows).map((cell) => cell ?? value);
   const plain = { ...column, categories: undefined, dtype: column.categories ? dtypeOf(cells) : column.dtype };
-  const result = rewritten(plain, rows, cells);
+  const result = recoded(plain, rows, (cell) => cell ?? value);
   return plain.dtype === 'object' ? boxed(result, rows) : result;
 }
 
@@ -76,6 +77,8 @@ export function patched(
     return withExpression(column, { kind: 'impute', of, value: Number(value) }, dtype);
   const rest = Float64Array.from(merged, (cell, index) => (cell === null ? NaN : keeps[index] ? 0 : Number(cell)));
   const right = fixedLeaf(String(column.label), rest, rows, [column, ...sources]);
+  // A cell that was filled in stays as it is, whatever else its row claims.
+  if (onlyGaps) right.definition = { kind: 'opaque', of: [] };
   return withExpression(column, { kind: 'sum', left: { kind: 'impute', of, value: 0 }, right }, dtype);
 }
 
@@ -97,6 +100,17 @@ export function rewritten(
   );
   if (isMovable(column) && (changed === 0 || kept > Math.max(2, changed))) return patched(column, rows, keeps, cells);
   return rewrittenText(column, rows, old, cells, [], isFloat);
+}
+
+/** As `rewritten`, with the values that `rule` makes of each cell. */
+export function recoded(column: Column, rows: Rows, rule: (cell: Cell) => Cell, isFloat?: boolean): Column {
+  const result = rewritten(column, rows, valuesOf(column, rows).map(rule), isFloat);
+  return result === column || isCleaned(result) ? result : defined(result, byRule([column], rule));
+}
+
+/** Whether it is still a column of the file, perhaps with some cells filled in. */
+export function isCleaned({ expression }: Column): boolean {
+  return nodesOf(expression).some((node) => node.kind === 'leaf' && node.raw && node.cleaned);
 }
 
 function rewrittenText(

@@ -1,5 +1,6 @@
 import { type Column, numeric, valuesOf } from '../values/column';
 import type { Context } from '../values/context';
+import { defined } from '../values/definition';
 import type { Call } from '../values/entry';
 import type { Dtype } from '../values/expression';
 import type { Rows } from '../values/rows';
@@ -25,8 +26,10 @@ export function where(condition: Value, yes: Value, no: Value, context: Context,
       rows,
       [mask],
     );
-    if (kept) return keepingType(kept === 'yes' ? own : other, result, rows);
-    return commonType(result, [own, other], rows);
+    const typed = kept
+      ? keepingType(kept === 'yes' ? own : other, result, rows)
+      : commonType(result, [own, other], rows);
+    return defined(typed, { kind: 'choice', of: [mask, own, other] });
   });
   return new Frame(shape, rows, columns);
 }

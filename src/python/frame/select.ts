@@ -2,6 +2,7 @@ import { placeIn } from '../stdlib/lists';
 import { type Cell, type Column, labelsOf, valuesOf } from '../values/column';
 import { PyList, Slice } from '../values/containers';
 import type { Context } from '../values/context';
+import { defined } from '../values/definition';
 import { keepRows, type Rows, sameRows, sequence, takeRows, unlabelled } from '../values/rows';
 import { reprOf } from '../values/text';
 import { Constant, isNone, known, NONE, type Origin, PyObject, refuse, type Value } from '../values/value';
@@ -170,7 +171,10 @@ export function selectCells(frame: Frame, rowKey: Value, columnKey: Value, by: B
       columns.map(({ label }) => label),
     );
   }
-  const result = new Frame(across.isSingle ? (frame.isArray ? 'vector' : 'series') : frame.shape, rows, columns);
+  // Rows that are looked up by a column of the file depend on it.
+  const keys = rowKey instanceof Frame && !down?.mask && rowKey.rows.base.file ? rowKey.columns : undefined;
+  const found = keys ? columns.map((column) => defined(column, { kind: 'opaque', of: keys })) : columns;
+  const result = new Frame(across.isSingle ? (frame.isArray ? 'vector' : 'series') : frame.shape, rows, found);
   if (frame.shape === 'frame' && across.isSingle && rows === frame.rows)
     result.parent = { frame, column: frame.columns[across.places[0]] };
   if (!frame.isArray) return isFancy(rowKey) ? result : frame.holding(result);

@@ -1,5 +1,6 @@
 import { type Cell, cellList, type Column, labelsOf, packCells, valuesOf } from '../values/column';
 import type { Context } from '../values/context';
+import type { Definition } from '../values/definition';
 import { causeOf } from '../values/entry';
 import {
   type ColumnType,
@@ -7,6 +8,7 @@ import {
   type Expression,
   type Leaf,
   type Level,
+  type Note,
   operands,
   withoutNotes,
 } from '../values/expression';
@@ -21,6 +23,13 @@ type Part = Column | undefined;
 
 function shapeOf(node: Expression): string {
   return node.kind === 'leaf' ? `leaf ${String(node.raw)}` : JSON.stringify({ ...node, of: 0, left: 0, right: 0 });
+}
+
+/** A definition reads the rows of one block, so only what it depends on carries over. */
+function stackedDefinition({ definition }: Leaf | Note): Definition | undefined {
+  if (!definition || definition.kind === 'opaque') return definition;
+  // Blocks that each got a constant of their own may have been split by any column.
+  return { kind: 'opaque', of: definition.of, fromAny: definition.of.length === 0 };
 }
 
 function stackedRows(blocks: readonly Block[], sharesBase: boolean): Rows {
@@ -81,7 +90,8 @@ export function stack(blocks: readonly Block[], parts: Part[][], context: Contex
     const cells = from.flatMap((leaf, index) =>
       leaf ? cellList(takeCells(leaf.cells, blocks[index].rows.positions)) : gaps(index),
     );
-    joined.push({ from, leaf: { ...first, cells: packCells(cells, 'levels' in first.cells ? 'object' : undefined) } });
+    const packed = packCells(cells, 'levels' in first.cells ? 'object' : undefined);
+    joined.push({ from, leaf: { ...first, cells: packed, definition: stackedDefinition(first) } });
     return joined[joined.length - 1].leaf;
   };
 
@@ -92,7 +102,7 @@ export function stack(blocks: readonly Block[], parts: Part[][], context: Contex
     context.spend(1000);
     if (first.kind === 'note') {
       const of = unify(expressions.map((expression) => (expression === first ? first.of : expression)));
-      return of && !first.standsFor ? { ...first, of } : undefined;
+      return of && !first.standsFor ? { ...first, of, definition: stackedDefinition(first) } : undefined;
     }
     const nodes = expressions.map((expression) => expression && withoutNotes(expression));
     const fills = first.kind === 'impute' || first.kind === 'constant';

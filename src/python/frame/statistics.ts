@@ -2,6 +2,7 @@ import { summarize } from '../../spec/statistics';
 import { type Cell, type Column, numbersOf, numeric, valuesOf } from '../values/column';
 import type { Context } from '../values/context';
 import { asNumber } from '../values/convert';
+import { byRule, defined } from '../values/definition';
 import type { Call } from '../values/entry';
 import type { Dtype } from '../values/expression';
 import type { Rows } from '../values/rows';
@@ -97,12 +98,10 @@ export function reduce(frame: Frame, reduction: Reduction, call: Call, whole = f
 
 function eachRow({ columns, rows }: Frame, rule: (cells: Cell[]) => Cell, dtype?: Dtype): Column {
   const all = columns.map((column) => valuesOf(column, rows));
-  return fixedColumn(
-    0,
-    Array.from(rows.positions, (_, index) => rule(all.map((cells) => cells[index]))),
-    rows,
-    columns,
-    dtype,
+  const results = Array.from(rows.positions, (_, index) => rule(all.map((cells) => cells[index])));
+  return defined(
+    fixedColumn(0, results, rows, columns, dtype),
+    byRule(columns, (...cells) => rule(cells)),
   );
 }
 

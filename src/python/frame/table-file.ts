@@ -4,6 +4,7 @@ import { OpenFile } from '../stdlib/files';
 import type { Column } from '../values/column';
 import type { Context } from '../values/context';
 import { asPath } from '../values/convert';
+import { defined } from '../values/definition';
 import type { Call } from '../values/entry';
 import type { Cells, Leaf } from '../values/expression';
 import { allRows, type Rows, takeCells } from '../values/rows';
@@ -33,7 +34,9 @@ function storedColumn(source: TableColumn): Column {
       return { label, expression, dtype: categories ? 'category' : 'object', categories };
     }
     const times = Float64Array.from(levels, (level) => Date.parse(level));
-    return { label, expression: { ...leafOf(source, () => takeCells(times, codes)), raw: false }, dtype: 'datetime' };
+    const leaf = leafOf(source, () => takeCells(times, codes));
+    const dates: Column = { label, expression: { ...leaf, raw: false }, dtype: 'datetime' };
+    return defined(dates, { kind: 'opaque', of: [{ ...dates, expression: leaf }] });
   }
   const { values, spelling } = source;
   const hasGaps = spelling !== 'decimal' && !isNullable(stored) && values.some(Number.isNaN);
@@ -97,8 +100,9 @@ export class TableFile {
   }
 
   newRows(): Rows {
-    const { uri, sha256, lines, rowCount } = this.table;
-    return allRows({ count: rowCount, file: { uri, sha256, lines, path: this.location } });
+    const { uri, sha256, lines, rowCount, columns } = this.table;
+    const names = columns.map(({ name }) => name);
+    return allRows({ count: rowCount, file: { uri, sha256, lines, columns: names, path: this.location } });
   }
 
   /** The same rows, under another request. */

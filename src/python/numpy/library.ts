@@ -1,6 +1,15 @@
 import { AnyCell } from '../frame/any-cell';
 import { absolute, combine, missingTest, operate, rounded, toDecimals } from '../frame/arithmetic';
-import { asCell, asFrame, cellsIn, cellValues, constantColumn, fixedColumn, isMovable, vectorOf } from '../frame/build';
+import {
+  asCell,
+  asFrame,
+  bandedColumn,
+  cellsIn,
+  cellValues,
+  constantColumn,
+  isMovable,
+  vectorOf,
+} from '../frame/build';
 import { converted } from '../frame/dtypes';
 import { filled, withExpression } from '../frame/fill';
 import { Frame } from '../frame/frame';
@@ -8,10 +17,10 @@ import { beyond, clipped, where } from '../frame/masking';
 import { cellReduction, numericReduction, quantileOf, reduce, type Statistic } from '../frame/statistics';
 import { checkNotHalf, checkSteps, holdsNA, inherited, withoutNA } from '../frame/storage';
 import { binary } from '../stdlib/operators';
-import { banded, justBelow } from '../values/bands';
 import { type Column, numbersOf, numeric, sortedLevels, valuesOf } from '../values/column';
 import { PyList, tuple } from '../values/containers';
 import { oneOrMany } from '../values/convert';
+import { edgesAround, justBelow } from '../values/definition';
 import type { Call, Entry, Library } from '../values/entry';
 import type { Expression } from '../values/expression';
 import type { Rows } from '../values/rows';
@@ -63,7 +72,7 @@ function logarithm(base: number, exact: (value: number) => number): Entry {
 }
 
 /** A function that no step computes. If it is not a step function, it is followed only on columns that cannot move. */
-function tabulated(rule: (value: number) => number, isStepwise: boolean): Entry {
+function tabulated(rule: (value: number) => number, isStepwise: boolean, edges?: number[]): Entry {
   return withOut(
     elementwise((column, rows, call) => {
       if (!isStepwise && isMovable(column)) refuse(`\`${call.name}\` of a column is not understood`);
@@ -71,18 +80,18 @@ function tabulated(rule: (value: number) => number, isStepwise: boolean): Entry 
       else checkNotHalf(column);
       const dtype = isStepwise && column.dtype === 'int' ? 'int' : 'float';
       return {
-        ...fixedColumn(column.label, Array.from(numbersOf(column, rows), rule), rows, [column], dtype),
+        ...bandedColumn(column, rows, edges, rule, dtype),
         storage: inherited(column),
       };
     }),
   );
 }
 
-function testing(test: (value: number) => boolean): Entry {
+function testing(test: (value: number) => boolean, edges?: number[]): Entry {
   return elementwise((column, rows, call) =>
     holdsNA(column, rows)
       ? refuse(`\`${call.name}\` of \`pd.NA\` is not understood`)
-      : fixedColumn(column.label, Array.from(numbersOf(column, rows), test), rows, [column], 'bool'),
+      : bandedColumn(column, rows, edges, test, 'bool'),
   );
 }
 
@@ -293,21 +302,20 @@ export const NUMPY: Library = {
       call.context.spend((edges.length * rows.positions.length) / 100);
       const bin = (value: number) =>
         edges.filter((edge) => !(call.boolean('right') ? edge >= value : edge > value)).length;
-      const bins = fixedColumn(column.label, Array.from(numbersOf(column, rows), bin), rows, [column]);
-      return banded(bins, numeric(column, rows), call.boolean('right') ? edges : edges.map(justBelow));
+      return bandedColumn(column, rows, call.boolean('right') ? edges : edges.map(justBelow), bin);
     },
     'x, bins, right',
     true,
   ),
   'numpy.floor': tabulated(Math.floor, true),
   'numpy.ceil': tabulated(Math.ceil, true),
-  'numpy.sign': tabulated(Math.sign, true),
+  'numpy.sign': tabulated(Math.sign, true, edgesAround([0])),
   'numpy.sin': tabulated(Math.sin, false),
   'numpy.cos': tabulated(Math.cos, false),
-  'numpy.isnan': testing(Number.isNaN),
+  'numpy.isnan': testing(Number.isNaN, []),
   'numpy.isfinite': testing(Number.isFinite),
   'numpy.isinf': testing((value) => Math.abs(value) === Infinity),
-  'numpy.logical_not': testing((value) => value === 0),
+  'numpy.logical_not': testing((value) => value === 0, edgesAround([0])),
   'numpy.nan_to_num': {
     ...elementwise(
       (column, rows, call) =>

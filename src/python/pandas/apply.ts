@@ -2,13 +2,14 @@ import { byLabel } from '../frame/align';
 import { AnyCell } from '../frame/any-cell';
 import { asCell, boxed, cellConstant, computedColumn, dtypeOf, fixedColumn, mappingOf, seriesOf } from '../frame/build';
 import { checkSignOfZero } from '../frame/dtypes';
-import { rewritten } from '../frame/fill';
+import { isCleaned, rewritten } from '../frame/fill';
 import { Frame } from '../frame/frame';
 import { columnIndex } from '../frame/select';
 import { axisOf } from '../frame/statistics';
 import { inherited, isSingle, lacksNaN } from '../frame/storage';
 import { type Cell, type Column, numbersOf, numeric, plainCell, valuesOf } from '../values/column';
 import type { Context } from '../values/context';
+import { byExample, byLookup, defined } from '../values/definition';
 import { Builtin, type Call, type Entry, type Methods } from '../values/entry';
 import { type Rows, rowsWhere } from '../values/rows';
 import { Constant, known, PyObject, refuse, type Value } from '../values/value';
@@ -125,9 +126,15 @@ async function applied(
     ? rewritten(mended, rows, cells, isFloat)
     : computedColumn(label, cells, rows, read, dtypeOf(cells, isFloat));
   const dtype = dtypeOf(cells, isFloat);
-  if (dtype === 'bool' || (dtype === 'object' && column.dtype !== 'object'))
-    return fixedColumn(label, cells, rows, read, dtype);
-  return { label, dtype, expression: dtype === 'object' ? column.expression : numeric(column, rows) };
+  const result: Column =
+    dtype === 'bool' || (dtype === 'object' && column.dtype !== 'object')
+      ? fixedColumn(label, cells, rows, read, dtype)
+      : { label, dtype, expression: dtype === 'object' ? column.expression : numeric(column, rows) };
+  if (mended?.dtype === 'object' && isCleaned(result)) return result;
+  // A function of categories is not called where they are missing.
+  const skips =
+    columns.length === 1 && columns[0].categories ? (cell: Cell) => (cell === null ? null : undefined) : undefined;
+  return defined(result, byExample(read, [...read.map((own) => valuesOf(own, rows)), cells], skips));
 }
 
 function invoker(call: Call): Invoke {
@@ -208,7 +215,7 @@ const MAP: Entry<Frame> = {
           mapped,
           values.some(({ isFloat }) => isFloat),
         );
-    const column = fixedColumn(only.label, mapped, rows, [only], dtype);
+    const column = defined(fixedColumn(only.label, mapped, rows, [only], dtype), byLookup(only, keys, lookUp));
     const categories = only.categories?.map(lookUp).filter((cell) => cell !== null);
     const staysCategory = categories && new Set(categories).size === only.categories?.length;
     return frame.with([staysCategory ? { ...column, dtype: 'category', categories } : column]);

@@ -1,4 +1,4 @@
-import { asFrame, cellsIn, constantColumn, fixedColumn, vectorOf } from '../frame/build';
+import { asFrame, bandedColumn, cellsIn, constantColumn, fixedColumn, vectorOf } from '../frame/build';
 import { cellText, converted, knownDtype, typeName } from '../frame/dtypes';
 import { Frame } from '../frame/frame';
 import { Index } from '../frame/labels';
@@ -6,34 +6,24 @@ import { selectColumns } from '../frame/select';
 import { quantiles, statistic } from '../frame/statistics';
 import { isNullable, isSingle, nearTieTest } from '../frame/storage';
 import { linspace } from '../numpy/creation';
-import { banded, justBelow } from '../values/bands';
-import {
-  type Cell,
-  type Column,
-  INTERVAL_COMMA,
-  numbersOf,
-  numeric,
-  oneHot,
-  sortedLevels,
-  valuesOf,
-} from '../values/column';
+import { type Cell, type Column, INTERVAL_COMMA, numbersOf, oneHot, sortedLevels, valuesOf } from '../values/column';
 import { PyDict, PyList, tuple } from '../values/containers';
 import { asString } from '../values/convert';
+import { byLookup, defined, justAbove, justBelow } from '../values/definition';
 import type { Call, Library } from '../values/entry';
-import type { Level } from '../values/expression';
+import type { Dtype, Level } from '../values/expression';
 import { type Rows, unlabelled } from '../values/rows';
 import { floatText } from '../values/text';
 import { Constant, Immutable, refuse, type Value } from '../values/value';
 
 function coded(column: Column, rows: Rows, levels: readonly Cell[]): Column {
   const codes = new Map(levels.map((level, code) => [level, code]));
-  return fixedColumn(
-    column.label,
-    valuesOf(column, rows).map((cell) => codes.get(cell) ?? -1),
-    rows,
-    [column],
-    'int',
-  );
+  return lookedUp(column, rows, levels, (cell) => codes.get(cell) ?? -1, 'int');
+}
+
+function lookedUp(column: Column, rows: Rows, keys: readonly Cell[], rule: (cell: Cell) => Cell, dtype: Dtype): Column {
+  const result = fixedColumn(column.label, valuesOf(column, rows).map(rule), rows, [column], dtype);
+  return defined(result, byLookup(column, keys, rule));
 }
 
 /** `series.cat`. */
@@ -115,15 +105,19 @@ function binned(call: Call, frame: Frame, given: number[], includesLowest: boole
     refuse('the rounding of `float32` decides these bins');
   const isRight = call.boolean('right', true);
   call.context.spend((edges.length * frame.count) / 100);
-  const bins = Array.from(numbersOf(only, rows), (value) => {
+  const binOf = (value: number) => {
     const above =
       includesLowest && value === edges[0] ? 1 : edges.findIndex((edge) => (isRight ? edge >= value : edge > value));
     return above < 1 ? null : above - 1;
-  });
+  };
   const above = edges.map((edge, index) => (!isRight || (includesLowest && index === 0) ? justBelow(edge) : edge));
-  const byBand = (cells: Cell[]) => banded(fixedColumn(only.label, cells, rows, [only]), numeric(only, rows), above);
+  const byBand = (labelOf: (bin: number) => Cell) =>
+    bandedColumn(only, rows, above, (value) => {
+      const bin = binOf(value);
+      return bin === null ? null : labelOf(bin);
+    });
   const labels = call.optional('labels');
-  if (labels instanceof Constant && labels.value === false) return frame.with([byBand(bins)]);
+  if (labels instanceof Constant && labels.value === false) return frame.with([byBand((bin) => bin)]);
   const show = (edge: number) => (isWhole && !includesLowest ? String(edge) : floatText(Number(edge.toFixed(3))));
   const intervals = edges.slice(1).map((edge, bin) => {
     const low = show(edges[bin] - (bin === 0 && includesLowest && isRight ? 0.001 : 0));
@@ -131,7 +125,7 @@ function binned(call: Call, frame: Frame, given: number[], includesLowest: boole
   });
   const categories: Level[] = labels ? cellsIn(labels, call.context).filter((cell) => cell !== null) : intervals;
   if (new Set(categories).size !== edges.length - 1) refuse('the bins do not each have a label of their own');
-  const column = byBand(bins.map((bin) => (bin === null ? null : categories[bin])));
+  const column = byBand((bin) => categories[bin]);
   return frame.with([{ ...column, dtype: 'category', categories }]);
 }
 
@@ -156,17 +150,11 @@ function cut(call: Call): Frame {
   return binned(call, frame, edges, call.boolean('include_lowest'));
 }
 
-function nextUp(value: number): number {
-  const bits = new BigInt64Array(Float64Array.of(value).buffer);
-  bits[0]++;
-  return new Float64Array(bits.buffer)[0];
-}
-
 function quantileCut(call: Call): Frame {
   const [frame, q] = [asFrame(call.value('x'), call.context), call.value('q')];
   // pandas rounds a share up where it cannot be held exactly.
   const even = (count: number) =>
-    linspace(0, 1, count + 1).map((share, index) => (share * count === index ? share : nextUp(share)));
+    linspace(0, 1, count + 1).map((share, index) => (share * count === index ? share : justAbove(share)));
   const shares = q instanceof Constant ? even(call.integer('q')) : cellsIn(q, call.context).map(Number);
   return binned(call, frame, quantiles(numbersOf(frame.only, frame.rows), shares), true);
 }
@@ -199,9 +187,9 @@ export const CATEGORIES: Library = {
       const given = call.optional('categories');
       if (!given) return new Frame('vector', unlabelled(rows), [converted(only, rows, 'category')]);
       const categories = cellsIn(given, call.context).filter((cell) => cell !== null);
-      const cells = valuesOf(only, rows).map((cell) => (cell !== null && categories.includes(cell) ? cell : null));
+      const kept = (cell: Cell) => (cell !== null && categories.includes(cell) ? cell : null);
       return new Frame('vector', unlabelled(rows), [
-        { ...fixedColumn(only.label, cells, rows, [only], 'category'), categories },
+        { ...lookedUp(only, rows, categories, kept, 'category'), categories },
       ]);
     },
   },

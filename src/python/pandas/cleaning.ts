@@ -1,9 +1,9 @@
 import { sameLabels, shifted } from '../frame/align';
 import { absolute, combine, missingTest, operate, orUnknown, rounded, tested, toDecimals } from '../frame/arithmetic';
 import { asColumns } from '../frame/assign';
-import { asCell, boxed, cellsIn, dtypeOf, mappingOf } from '../frame/build';
+import { asCell, boxed, cellsIn, dtypeOf, isMovable, mappingOf, ruledColumn } from '../frame/build';
 import { converted, isText, keepingType, typeName } from '../frame/dtypes';
-import { filled, patched, rewritten } from '../frame/fill';
+import { filled, isCleaned, patched, recoded, rewritten } from '../frame/fill';
 import { Frame } from '../frame/frame';
 import { clipped, where } from '../frame/masking';
 import { axisOf } from '../frame/statistics';
@@ -21,7 +21,9 @@ import {
   valuesOf,
 } from '../values/column';
 import { PyDict, PyList } from '../values/containers';
+import { byRule, defined, edgesAround } from '../values/definition';
 import type { Call, Entry, Methods } from '../values/entry';
+import { type Level, withoutNotes } from '../values/expression';
 import type { Rows } from '../values/rows';
 import { Constant, known, NONE, refuse, Unknown, type Value } from '../values/value';
 import { delivered } from './in-place';
@@ -89,6 +91,19 @@ function interpolated(column: Column, rows: Rows): Column {
   );
 }
 
+/** A band has no gaps until a value lies beyond its outer edges. */
+function unfilled(column: Column, value: Level): Column {
+  const node = withoutNotes(column.expression);
+  const isBand =
+    node.kind === 'leaf' && !node.raw && !column.storage && (column.dtype === 'int' || column.dtype === 'object');
+  return isBand
+    ? defined(
+        column,
+        byRule([column], (cell) => cell ?? value),
+      )
+    : column;
+}
+
 function filling(call: Call, frame: Frame): (column: Column, rows: Rows) => Column {
   if (call.optional('method')) {
     const backwards = call.choice('method', ['ffill', 'pad', 'bfill', 'backfill']).startsWith('b');
@@ -96,13 +111,15 @@ function filling(call: Call, frame: Frame): (column: Column, rows: Rows) => Colu
   }
   const value = known(call.value('value'));
   const fill = (column: Column, rows: Rows, cell: Cell) =>
-    cell === null || (column.dtype !== 'float' && !hasGaps(column, rows))
+    cell === null
       ? column
-      : filled(
-          { ...column, storage: column.dtype === 'object' && lacksNaN(column) ? undefined : column.storage },
-          rows,
-          cell,
-        );
+      : column.dtype !== 'float' && !hasGaps(column, rows)
+        ? unfilled(column, cell)
+        : filled(
+            { ...column, storage: column.dtype === 'object' && lacksNaN(column) ? undefined : column.storage },
+            rows,
+            cell,
+          );
   if (value instanceof Constant) return (column, rows) => fill(column, rows, asCell(value));
   if (!frame.isFlat) {
     const values = value instanceof Frame && value.shape === 'series' ? value.asDict() : value;
@@ -119,6 +136,17 @@ function filling(call: Call, frame: Frame): (column: Column, rows: Rows) => Colu
       valuesOf(other, rows),
     );
   };
+}
+
+/** A number that is not among the keys stays, also one that the table lacks. */
+function swapped(column: Column, rows: Rows, swaps: ReadonlyMap<Cell, Cell>, swap: (cell: Cell) => Cell): Column {
+  if (!isMovable(column)) return recoded(column, rows, swap);
+  const result = rewritten(column, rows, valuesOf(column, rows).map(swap));
+  if (result === column || (isCleaned(result) && [...swaps.values()].every((cell) => cell === null))) return result;
+  const edges = edgesAround(swaps.keys());
+  const isKey = tested(column, rows, (cell) => swaps.has(plainCell(cell)), edges);
+  const values = ruledColumn(column, rows, (cell) => swaps.get(plainCell(cell)) ?? null, { edges });
+  return defined(result, { kind: 'choice', of: [isKey, values, column] });
 }
 
 function replacing(call: Call, frame: Frame): (column: Column, rows: Rows) => Column {
@@ -151,8 +179,7 @@ function replacing(call: Call, frame: Frame): (column: Column, rows: Rows) => Co
     // Long whole numbers cannot be read exactly, but can be seen to hold no text and no small number.
     const isAbsent = (key: Cell) => typeof key === 'string' || !cellList(cellsOf(column, rows)).includes(key);
     if (column.dtype === 'int' && !column.vague && [...swaps.keys()].every(isAbsent)) return column;
-    const cells = valuesOf(column, rows);
-    if (!call.boolean('regex')) return rewritten(column, rows, cells.map(swap));
+    if (!call.boolean('regex')) return swapped(column, rows, swaps, swap);
     if ([...pairs.keys()].some((key) => typeof key !== 'string'))
       refuse('a pattern that is not text is not understood');
     const patterns = [...pairs].map(([pattern, value]) => [patternOf(String(pattern), call), value] as const);
@@ -161,7 +188,7 @@ function replacing(call: Call, frame: Frame): (column: Column, rows: Rows) => Co
         if (typeof text !== 'string' || text.search(pattern) < 0) return text;
         return typeof value === 'string' ? text.replace(pattern, replacementOf(value)) : value;
       }, cell);
-    return rewritten(column, rows, cells.map(substitute));
+    return recoded(column, rows, substitute);
   };
 }
 
@@ -275,7 +302,7 @@ export const CLEANING: Methods<Frame> = {
         isSingle(column) && [...values].some((value) => typeof value === 'number' && Math.fround(value) !== value);
       if (column.dtype === 'datetime' || isInexact || (values.has(null) && holdsNA(column, rows)))
         refuse(`\`isin\` on the type of \`${column.label}\` is not understood`);
-      const result = tested(column, rows, (cell) => values.has(plainCell(cell)));
+      const result = tested(column, rows, (cell) => values.has(plainCell(cell)), edgesAround(values));
       return {
         ...result,
         storage: isNullable(column.storage?.name) && column.dtype !== 'object' ? { name: 'boolean' } : undefined,

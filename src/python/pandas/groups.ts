@@ -1,4 +1,5 @@
-import { asCell, dtypeOf, fixedColumn, seriesOf } from '../frame/build';
+import { byLabel } from '../frame/align';
+import { asCell, dtypeOf, fixedColumn, inlineRows } from '../frame/build';
 import { patched } from '../frame/fill';
 import { Frame } from '../frame/frame';
 import { labelsIn } from '../frame/labels';
@@ -6,15 +7,30 @@ import { rowKeys } from '../frame/row-keys';
 import { columnIndex } from '../frame/select';
 import { statistic } from '../frame/statistics';
 import { inherited } from '../frame/storage';
-import { type Cell, type Column, indexedBy, numbersOf, sortedLevels, valuesOf } from '../values/column';
-import { tuple } from '../values/containers';
+import { type Cell, type Column, indexedBy, numbersOf, relabelled, sortedLevels, valuesOf } from '../values/column';
+import { ordered, tuple } from '../values/containers';
 import type { Context } from '../values/context';
+import { asString } from '../values/convert';
+import { byExample, defined } from '../values/definition';
 import { Builtin, type Call, type Methods } from '../values/entry';
-import { keepRows } from '../values/rows';
-import { Constant, Immutable, known, refuse, type Traits, type Value } from '../values/value';
+import type { Level } from '../values/expression';
+import { keepRows, type Rows } from '../values/rows';
+import { type Awaitable, Constant, Immutable, known, refuse, type Traits, type Value } from '../values/value';
 
-const NAMES = ['mean', 'median', 'min', 'max', 'sum', 'std', 'count'] as const;
+const NAMES = ['mean', 'median', 'min', 'max', 'sum', 'std', 'count', 'size'] as const;
 const GROUP_LIMIT = 500;
+
+/** The distinct values among a column's cells, as pandas sorts them. */
+export function inOrder({ categories }: Column, cells: readonly Cell[]): Level[] {
+  const present = new Set(cells);
+  return categories?.filter((level) => present.has(level)) ?? sortedLevels(cells);
+}
+
+/** The rows of a summary, labelled by these values of `key`. */
+export function rowsFor(labels: readonly Cell[], key: Column, rows: Rows): Rows {
+  const { labelType } = indexedBy(key, rows);
+  return { ...relabelled(inlineRows(labels.length), labels), labelName: key.label, labelType };
+}
 
 /** `frame.groupby(keys)[column]`. Its statistics are constants, which do not move with the cells that they came from. */
 class Groups extends Immutable {
@@ -23,6 +39,8 @@ class Groups extends Immutable {
   constructor(
     private readonly frame: Frame,
     private readonly keys: Column[],
+    /** With `observed=False`, a category that no row has is a group too. */
+    private readonly keepsEmpty: boolean,
     private readonly column?: Column,
   ) {
     super();
@@ -33,7 +51,7 @@ class Groups extends Immutable {
   }
 
   override item(key: Value): Value {
-    return new Groups(this.frame, this.keys, this.frame.columns[columnIndex(this.frame, key)]);
+    return new Groups(this.frame, this.keys, this.keepsEmpty, this.frame.columns[columnIndex(this.frame, key)]);
   }
 
   override iterate(): Value[] {
@@ -48,26 +66,46 @@ class Groups extends Immutable {
 
   override attribute(name: string): Value | undefined {
     const { column, keys, frame } = this;
+    const method = (parameters: string, run: (call: Call) => Awaitable<Value>) =>
+      new Builtin(name, { parameters, run }, undefined);
+    if (name === 'size' && keys.length === 1)
+      return method('', () => this.summaries('series', [{ label: column?.label ?? 0, column: keys[0], name }]));
     if (!column) return frame.columns.some(({ label }) => label === name) ? this.item(new Constant(name)) : undefined;
-    if (name === 'transform')
-      return new Builtin(name, { parameters: 'func', run: (call) => this.transform(column, call) }, undefined);
-    if (keys.length > 1 || keys[0].categories || !NAMES.some((known) => known === name)) return undefined;
-    const run = () => {
-      const cells = valuesOf(keys[0], frame.rows);
-      const results = new Map(this.groups().map((places) => [cells[places[0]], this.summary(column, places, name)]));
-      const labels = sortedLevels(cells);
-      const series = seriesOf(
-        labels.map((label) => results.get(label) ?? null),
-        labels,
-        givesFloats(column, name) ? 'float' : undefined,
-      );
-      return series.with([{ ...series.only, label: column.label, storage: inherited(column) }], {
-        ...series.rows,
-        labelName: keys[0].label,
-        labelType: indexedBy(keys[0], frame.rows).labelType,
-      });
-    };
-    return new Builtin(name, { parameters: '', run }, undefined);
+    if (name === 'transform') return method('func', (call) => this.transform(column, call));
+    if (keys.length > 1) return undefined;
+    if (name === 'agg' || name === 'aggregate') return method('func, **named', (call) => this.aggregate(column, call));
+    const isKnown = NAMES.some((known) => known === name);
+    return isKnown ? method('', () => this.summaries('series', [{ label: column.label, column, name }])) : undefined;
+  }
+
+  private aggregate(column: Column, call: Call): Frame {
+    const func = call.optional('func');
+    if (func instanceof Constant) return this.summaries('series', [{ label: column.label, column, name: func.value }]);
+    const named = func
+      ? call.context.items(ordered(func)).map((item) => [asString(item), item] as const)
+      : Array.from(call.restKeywords, ([label, { value }]) => [label, value] as const);
+    return this.summaries(
+      'frame',
+      named.map(([label, name]) => ({ label, column, name: asString(name) })),
+    );
+  }
+
+  /** One row for each value of the one key. */
+  private summaries(
+    shape: 'series' | 'frame',
+    wanted: { label: Column['label']; column: Column; name: Cell }[],
+  ): Frame {
+    const [{ rows }, [key]] = [this.frame, this.keys];
+    const cells = valuesOf(key, rows);
+    const groups = new Map(this.groups().map((places) => [cells[places[0]], places]));
+    const labels = (this.keepsEmpty ? key.categories : undefined) ?? inOrder(key, cells);
+    const result = rowsFor(labels, key, rows);
+    const columns = wanted.map(({ label, column, name }) => {
+      const values = labels.map((level) => this.summary(column, groups.get(level) ?? [], name));
+      const made = fixedColumn(label, values, result, [], dtypeOf(values, givesFloats(column, name)));
+      return { ...made, storage: name === 'size' ? undefined : inherited(column) };
+    });
+    return new Frame(shape, result, columns);
   }
 
   private groups(): number[][] {
@@ -84,6 +122,7 @@ class Groups extends Immutable {
   private summary(column: Column, places: number[], given: Cell): Cell {
     const name =
       NAMES.find((candidate) => candidate === given) ?? refuse('this statistic of a group is not understood');
+    if (name === 'size') return places.length;
     const rows = keepRows(this.frame.rows, places);
     const result =
       name === 'count'
@@ -111,13 +150,13 @@ class Groups extends Immutable {
       isFloat ||= result instanceof Constant && result.isFloat;
       places.forEach((place, index) => (cells[place] = values[index]));
     }
-    if (isSummary)
-      return new Frame('series', rows, [
-        {
-          ...fixedColumn(column.label, cells, rows, [...this.keys], dtypeOf(cells, isFloat)),
-          storage: inherited(column),
-        },
-      ]);
+    if (isSummary) {
+      const { keys } = this;
+      const result = fixedColumn(column.label, cells, rows, keys, dtypeOf(cells, isFloat));
+      // A group that has no rows has no statistic.
+      const definition = byExample(keys, [...keys.map((key) => valuesOf(key, rows)), cells], () => null);
+      return new Frame('series', rows, [{ ...defined(result, definition), storage: inherited(column) }]);
+    }
     if (old.some((cell, index) => cell !== null && cells[index] !== null && cell !== cells[index]))
       refuse('only filling gaps within groups is understood');
     return new Frame('series', rows, [
@@ -132,7 +171,7 @@ class Groups extends Immutable {
 }
 
 function givesFloats({ dtype }: Column, name: Cell): boolean {
-  return name !== 'count' && (dtype === 'float' || !/^(min|max|sum)$/.test(String(name)));
+  return name !== 'count' && name !== 'size' && (dtype === 'float' || !/^(min|max|sum)$/.test(String(name)));
 }
 
 function invoked(func: Value, series: Frame, context: Context): Promise<Value> {
@@ -141,14 +180,18 @@ function invoked(func: Value, series: Frame, context: Context): Promise<Value> {
 
 export const GROUPING: Methods<Frame> = {
   groupby: {
-    parameters: 'by, *, ~observed',
+    parameters: 'by, *, observed',
     run(call, frame) {
       const by = call.value('by');
-      if (by instanceof Frame || labelsIn(by, call.context).length === 0) refuse('this grouping is not understood');
-      return new Groups(
-        frame.with(frame.columns),
-        labelsIn(by, call.context).map((label) => frame.columns[columnIndex(frame, new Constant(label))]),
-      );
+      const keys =
+        by instanceof Frame
+          ? by.shape === 'series'
+            ? byLabel(by, frame.rows)
+            : []
+          : labelsIn(by, call.context).map((label) => frame.columns[columnIndex(frame, new Constant(label))]);
+      if (keys.length === 0) refuse('this grouping is not understood');
+      const column = frame.shape === 'series' && by instanceof Frame ? frame.only : undefined;
+      return new Groups(frame.with(frame.columns), keys, !call.boolean('observed', true), column);
     },
   },
 };

@@ -13,6 +13,7 @@ import { type Cell, type Column, labelsOf, sortedLevels, valuesOf } from '../val
 import { listOf, ordered } from '../values/containers';
 import type { Context } from '../values/context';
 import { asString, oneOrMany } from '../values/convert';
+import { defined } from '../values/definition';
 import type { Call, Methods } from '../values/entry';
 import { keepRows, type Rows, unlabelled } from '../values/rows';
 import { Constant, known, refuse, type Value } from '../values/value';
@@ -71,6 +72,11 @@ function suffixed(left: Column[], right: Column[], suffixes: string[]): Column[]
 
 function keyColumns(frame: Frame, labels: Column['label'][]): Column[] {
   return labels.map((label) => frame.columns[columnIndex(frame, new Constant(label))]);
+}
+
+/** Another key would have brought other cells. */
+function foundBy(keys: readonly Column[], columns: readonly Column[]): Column[] {
+  return columns.map((column) => defined(column, { kind: 'opaque', of: keys }));
 }
 
 type How = 'inner' | 'left' | 'right' | 'outer';
@@ -148,7 +154,7 @@ export function merged(call: Call, left: Frame): Frame {
   const isKey = ({ label }: Column) => rightKeys.some((key, index) => key === label && leftKeys[index] === label);
   const uncategorised = (key: Column, label: Column['label'], side: Frame) =>
     key.categories ? mergedKey(key, key, keyColumns(side, [label])[0], rows) : key;
-  const others = onto(right, rows, to);
+  const others = foundBy(keyColumns(left, leftKeys), onto(right, rows, to));
   const own = onto(left, rows, from).map((column) => {
     const twin = isKey(column) ? others.find(({ label }) => label === column.label) : undefined;
     if (!twin)
@@ -212,8 +218,9 @@ export const JOINING: Methods<Frame> = {
       if (on) {
         if (how !== 'left') refuse('only a left join on a column is understood');
         const other = asTable(call.value('other'));
-        const places = placesOf(valuesOf(frame.columns[columnIndex(frame, on)], frame.rows), other.rows);
-        return frame.with(suffixed([...frame.columns], onto(other, frame.rows, places), suffixes));
+        const key = frame.columns[columnIndex(frame, on)];
+        const places = placesOf(valuesOf(key, frame.rows), other.rows);
+        return frame.with(suffixed([...frame.columns], foundBy([key], onto(other, frame.rows, places)), suffixes));
       }
       return oneOrMany(call.value('other')).reduce<Frame>(
         (left, right) => joined(left, asTable(right), how, suffixes),

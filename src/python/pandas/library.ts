@@ -16,6 +16,7 @@ import { unlabelled } from '../values/rows';
 import { Constant, known, refuse, type Value } from '../values/value';
 import { BEHAVIOUR } from './behaviour';
 import { CATEGORIES } from './categories';
+import { CROSSTAB } from './crosstab';
 import { asTable, concatenated, MERGE_PARAMETERS, merged } from './join';
 import { LOADING } from './load';
 
@@ -149,6 +150,7 @@ export const PANDAS: Library = {
   'pandas.Series': { parameters: 'data, index, dtype, name, !copy', run: series },
   'pandas.Index': { parameters: 'data', run: (call) => new Index(asFrame(call.value('data'), call.context)) },
   'pandas.concat': { parameters: 'objs, axis, *, join, ignore_index, sort, ~copy', run: concatenated },
+  'pandas.crosstab': CROSSTAB,
   'pandas.merge': { parameters: `left, ${MERGE_PARAMETERS}`, run: (call) => merged(call, asTable(call.value('left'))) },
   'pandas.to_numeric': { parameters: 'arg, errors', run: toNumeric },
   'pandas.to_datetime': {

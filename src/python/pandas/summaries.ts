@@ -1,7 +1,7 @@
 import { fixedColumn, seriesOf, vectorOf } from '../frame/build';
 import type { Frame } from '../frame/frame';
 import { cellReduction, numericReduction, quantileOf, reduce, type Statistic, statistic } from '../frame/statistics';
-import { type Cell, type Column, labelsOf, numbersOf, sortedLevels, valuesOf } from '../values/column';
+import { type Cell, type Column, indexedBy, labelsOf, numbersOf, sortedLevels, valuesOf } from '../values/column';
 import type { Entry, Methods } from '../values/entry';
 import type { Rows } from '../values/rows';
 import { Constant, float, refuse } from '../values/value';
@@ -98,13 +98,17 @@ export const STATISTICS: Methods<Frame> = {
   value_counts: {
     parameters: 'normalize',
     run(call, { only, rows }) {
-      if (only.categories) refuse('the counts of categories are not understood');
-      const counts = [...countsOf(valuesOf(only, rows))].sort(([, a], [, b]) => b - a);
+      const present = countsOf(valuesOf(only, rows));
+      const all = only.categories?.map((level) => [level, present.get(level) ?? 0] as const) ?? [...present];
+      const counts = all.toSorted(([, a], [, b]) => b - a);
       const total = call.boolean('normalize') ? counts.reduce((sum, [, count]) => sum + count, 0) : 1;
-      return seriesOf(
+      const labels = counts.map(([cell]) => cell);
+      const series = seriesOf(
         counts.map(([, count]) => count / total),
-        counts.map(([cell]) => cell),
+        labels,
       );
+      const { labelType } = indexedBy(only, rows);
+      return only.categories ? series.with(series.columns, { ...series.rows, labelType }) : series;
     },
   },
 };

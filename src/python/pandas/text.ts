@@ -1,5 +1,5 @@
-import { asCell, fixedColumn } from '../frame/build';
-import { rewritten } from '../frame/fill';
+import { asCell, fixedColumn, ruledColumn } from '../frame/build';
+import { recoded } from '../frame/fill';
 import { Frame } from '../frame/frame';
 import { STRING_METHODS } from '../stdlib/strings';
 import { type Cell, valuesOf } from '../values/column';
@@ -15,16 +15,16 @@ const PATTERN_TEXT_LIMIT = 300;
 
 function changed(frame: Frame, rule: (text: string) => Cell, missing: Cell = null): Frame {
   const results = new Map<string, Cell>();
-  const cells = valuesOf(frame.only, frame.rows).map((cell) => {
+  const change = (cell: Cell) => {
     if (typeof cell !== 'string') return missing;
     if (!results.has(cell)) results.set(cell, rule(cell));
     return results.get(cell) ?? null;
-  });
-  const column = rewritten({ ...frame.only, categories: undefined }, frame.rows, cells, false);
-  const isTest = cells.some((cell) => typeof cell === 'boolean');
+  };
+  const column = recoded({ ...frame.only, categories: undefined }, frame.rows, change, false);
+  const isTest = valuesOf(frame.only, frame.rows).some((cell) => typeof change(cell) === 'boolean');
   const storage = frame.only.storage?.name === 'string' ? { name: isTest ? 'boolean' : 'string' } : undefined;
   if (isTest)
-    return frame.with([{ ...fixedColumn(column.label, cells, frame.rows, [frame.only], storage && 'bool'), storage }]);
+    return frame.with([{ ...ruledColumn(frame.only, frame.rows, change, { dtype: storage && 'bool' }), storage }]);
   return frame.with([{ ...column, dtype: 'object', storage: storage ?? column.storage }]);
 }
 

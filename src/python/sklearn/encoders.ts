@@ -18,6 +18,7 @@ import {
 } from '../values/column';
 import { PyList } from '../values/containers';
 import { asScalar } from '../values/convert';
+import { byLookup } from '../values/definition';
 import type { Call, Library } from '../values/entry';
 import type { Expression, Level } from '../values/expression';
 import { allRows, type Rows } from '../values/rows';
@@ -29,7 +30,7 @@ import { type Learn, type Table, transformerClass, withLearned } from './transfo
 
 export const ONE_HOT_REMARK = 'One-hot encoded columns cannot be attacked.';
 
-function noted(label: Column['label'], of: Expression, remark: string): Column {
+export function noted(label: Column['label'], of: Expression, remark: string): Column {
   return { label, dtype: 'float', expression: { kind: 'note', of, remark } };
 }
 
@@ -82,7 +83,7 @@ function oneHotEncoder(settings: Call): Learn {
         const own = levels[index];
         if (strict) checkSeen(column, rows, own);
         const labelOf = (level: number) => `${column.label}_${levelLabel(own[level], fitted.columns[index])}`;
-        return oneHot({ ...column, label: nameOf(column.expression) }, allRows(rows.base), own)
+        return oneHot({ ...column, label: nameOf(column.expression) }, allRows(rows.base), own, strict)
           .map((indicator, level) => noted(labelOf(level), indicator, ONE_HOT_REMARK))
           .slice(drop === 'first' || (drop === 'if_binary' && own.length === 2) ? 1 : 0);
       }),
@@ -95,9 +96,13 @@ function oneHotEncoder(settings: Call): Learn {
 function coded(column: Column, { base }: Rows, levels: readonly Cell[], other: (cell: Cell) => number): Column {
   const codes = new Map(levels.map((level, code) => [level, code]));
   const rows = allRows(base);
-  const cells = Float64Array.from(valuesOf(column, rows), (cell) => codes.get(cell) ?? other(cell));
-  const leaf = fixedLeaf(nameOf(column.expression), cells, rows, [column]);
-  return noted(column.label, leaf, 'Label-encoded columns cannot be attacked.');
+  const codeOf = (cell: Cell) => codes.get(cell) ?? other(cell);
+  const leaf = fixedLeaf(nameOf(column.expression), Float64Array.from(valuesOf(column, rows), codeOf), rows, [column]);
+  return noted(
+    column.label,
+    { ...leaf, definition: byLookup(column, levels, codeOf) },
+    'Label-encoded columns cannot be attacked.',
+  );
 }
 
 function ordinalEncoder(settings: Call): Learn {

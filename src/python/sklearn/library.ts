@@ -4,6 +4,7 @@ import { COLUMN_TRANSFORMERS } from './column-transformer';
 import { clone } from './component';
 import { CONFIG } from './config';
 import { VECTORIZERS } from './dict-vectorizer';
+import { DISCRETIZERS } from './discretizer';
 import { ENCODERS } from './encoders';
 import { ESTIMATORS } from './estimators';
 import { EXPANSIONS } from './expansions';
@@ -20,6 +21,7 @@ export const SKLEARN: Library = {
   ...COLUMN_TRANSFORMERS,
   ...CONFIG,
   ...DECOMPOSITIONS,
+  ...DISCRETIZERS,
   ...ENCODERS,
   ...ESTIMATORS,
   ...EXPANSIONS,

@@ -1,5 +1,6 @@
 import { stepValues } from '../../model/step-values';
 import { StepGraph } from '../../spec/step';
+import { byLookup } from './definition';
 import {
   type Cells,
   type ColumnType,
@@ -177,12 +178,16 @@ export function sortedLevels(cells: readonly Cell[]): Level[] {
   return levels.sort((a, b) => (a < b ? -1 : Number(a > b)));
 }
 
-/** One indicator for each of `levels`, where null is the level of missing cells. Any other cell is 0 in all. */
-export function oneHot(column: Column, rows: Rows, levels: readonly Cell[]): Expression[] {
+/**
+ * One indicator for each of `levels`, where null is the level of missing cells. Any other cell is 0 in all, but with
+ * `isStrict` the library would predict nothing from it.
+ */
+export function oneHot(column: Column, rows: Rows, levels: readonly Cell[], isStrict = false): Expression[] {
   const codeOf = new Map(levels.map((level, code) => [plainCell(level), code]));
   const codes = new Int32Array(valuesOf(column, rows).map((cell) => codeOf.get(plainCell(cell)) ?? levels.length));
   const names = [...levels.map((level) => level ?? 'nan'), ...(codes.includes(levels.length) ? ['(other)'] : [])];
   const of = fixedLeaf(String(column.label), { codes, levels: names }, rows, [column]);
+  of.definition = byLookup(column, levels, (cell) => codeOf.get(plainCell(cell)) ?? (isStrict ? null : levels.length));
   return levels.map((_, level) => ({ kind: 'indicator', of, level }));
 }
 

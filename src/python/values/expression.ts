@@ -1,4 +1,5 @@
-import type { StepGraph, StepId } from '../../spec/step';
+import type { Bands, StepGraph, StepId } from '../../spec/step';
+import type { Definition } from './definition';
 import { type Origin, refuse, type Unknown } from './value';
 
 export type Level = string | number | boolean;
@@ -38,8 +39,8 @@ export interface Leaf {
   raw: boolean;
   /** For one that is not raw, what it was made from. Only their names and notes count: they may be on other rows. */
   sources: readonly Expression[];
-  /** Set where it depends only on how many of these rising edges an expression lies above. */
-  bands?: { of: Expression; edges: number[] };
+  /** For one that is not raw, what it would be on other rows. That of a dummy's leaf gives the code. */
+  definition?: Definition;
   /** Set for a raw leaf some of whose cells the script has changed. */
   cleaned?: true;
 }
@@ -57,6 +58,8 @@ export interface Note {
   standsFor?: Expression;
   /** It is one of the weighted sums that a transformer makes: a principal component, or a natural spline. */
   combination?: { type: 'component' | 'spline'; index: number };
+  /** What it would be on other rows, where `of` holds only for those of the table, as under a cap that none reaches. */
+  definition?: Definition;
   /** A sentence for the hover of any model that uses it. */
   remark?: string;
 }
@@ -76,6 +79,9 @@ export type Expression =
   | { kind: 'log' | 'exp' | 'abs'; of: Expression }
   | { kind: 'box-cox' | 'yeo-johnson'; of: Expression; lambda: number }
   | { kind: 'impute'; of: Expression; value: number }
+  /** Only a model's own steps have these. */
+  | ({ kind: 'bands'; of: Expression } & Bands)
+  | { kind: 'gate'; left: Expression; right: Expression }
   | { kind: 'spline'; of: Expression; knots: number[]; degree: number; index: number; outside: 'linear' | 'constant' };
 
 export function operands(expression: Expression): Expression[] {
@@ -119,14 +125,23 @@ export function replacingLeaves(replace: (leaf: Leaf) => Leaf): (expression: Exp
   const done = new Map<Expression, Expression>();
   const leafFor = (leaf: Leaf): Leaf => {
     const other = leaves.get(leaf) ?? replace(leaf);
+    // A new leaf starts as a copy, whose definition still reads the old leaves.
+    if (other !== leaf && leaf.definition && other.definition === leaf.definition)
+      other.definition = moved(leaf.definition);
     leaves.set(leaf, other);
     return other;
   };
+  const moved = ({ move, ...definition }: Definition): Definition => ({
+    ...definition,
+    move: (operand) => visit(move?.(operand) ?? operand),
+  });
   const rebuild = (node: Expression): Expression => {
     if (node.kind === 'leaf') return leafFor(node);
     if (node.kind === 'indicator') return { ...node, of: leafFor(node.of) };
     if (node.kind === 'note' && node.standsFor)
       return { ...node, of: visit(node.of), standsFor: visit(node.standsFor) };
+    if (node.kind === 'note' && node.definition)
+      return { ...node, of: visit(node.of), definition: moved(node.definition) };
     if ('left' in node) return { ...node, left: visit(node.left), right: visit(node.right) };
     return 'of' in node ? { ...node, of: visit(node.of) } : node;
   };

@@ -6,7 +6,7 @@ import { refuse, type Unknown } from './value';
 export interface Base {
   count: number;
   /** Absent for data written in the script. `path` is the argument that named the file. */
-  file?: { uri: string; sha256: string; lines: Uint32Array; path: Location };
+  file?: { uri: string; sha256: string; lines: Uint32Array; columns: readonly string[]; path: Location };
 }
 
 /** The rows of a table, in order. Nobody changes them. */

@@ -136,7 +136,8 @@ describe('what the attack can move', () => {
     const [spec] = (await outcome(body, files)).specs;
     expect(spec.inputs).toMatchObject([{ name: 'x', mutable: true }]);
     expect(spec.train.inputs[0][2]).toBeNaN();
-    expect(spec.steps).toContainEqual({ kind: 'impute', of: 0, value: 4 });
+    const of = spec.steps.findIndex(({ kind }) => kind === 'input');
+    expect(spec.steps).toContainEqual({ kind: 'impute', of, value: 4 });
   });
 });
 

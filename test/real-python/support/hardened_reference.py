@@ -42,11 +42,18 @@ def _score(document, row):
             "box-cox": lambda: float(boxcox(x, step["lambda"])),
             "yeo-johnson": lambda: yeojohnson(np.array([x]), step["lambda"])[0],
             "impute": lambda: step["value"] if math.isnan(x) else x,
+            "bands": lambda: _band(step, x),
+            "gate": lambda: a if math.isnan(a) else b if a else 0.0,
             "spline": lambda: _spline(step, x),
         }[step["kind"]]()
 
     offset = value(document["offset"]) if "offset" in document else 0
     return offset + sum(term["coefficient"] * value(term["step"]) for term in document["terms"])
+
+
+def _band(step, x):
+    found = step["values"][sum(x > edge or (x == edge and step["closed"] == "left") for edge in step["edges"])]
+    return math.nan if found is None or math.isnan(x) else found
 
 
 def _spline(step, x):
