@@ -1,7 +1,9 @@
-import { type Compute, type Pace, serialCompute, sharedFloats } from '../parallel/compute';
+import { type Compute, type Pace, serialCompute } from '../parallel/compute';
+import { returnShared } from '../parallel/spare';
 import { diagonal, indices, type Matrix, select, times, transposeTimes, zeros } from './matrix';
 import { BLOCK, KernelMemory } from './memory';
-import { bandCount, factorInPlace, factorShared, isKept, lowerTile, type Tiles, tilesLength, upperTile } from './tiles';
+import { factorInPlace, factorShared } from './tile-factor';
+import { bandCount, isKept, lowerEntry, sharedTiles, type Tiles, tilesLength, upperTile } from './tiles';
 
 /** The inverse Cholesky factor W = L⁻¹ of the kept rows and columns of a symmetric A, so that A⁻¹ = WᵀW. */
 export interface Whitening {
@@ -24,10 +26,18 @@ export async function whiten(matrix: Matrix, floor: number, pace: Pace | Compute
     if (matrix.rows > 2 * BLOCK) await pace.checkpoint();
     return whitenAtOnce(matrix, floor);
   }
-  const [tiles, squares] = [{ size: matrix.rows, floats: sharedFloats(tilesLength(matrix.rows)) }, diagonal(matrix)];
+  const tiles = sharedTiles(matrix.rows, 'double');
   copyLower(matrix, tiles);
-  await factorShared(tiles, floorsOf(squares, floor), 'each' in pace ? pace : serialCompute(pace));
-  return whiteningOf(tiles, squares);
+  return whitenTiles(tiles, floor, 'each' in pace ? pace : serialCompute(pace));
+}
+
+/** The same for a matrix in shared tiles, which it uses up. */
+export async function whitenTiles(tiles: Tiles, floor: number, compute: Compute): Promise<Whitening> {
+  const squares = new Float64Array(tiles.size).map((_, i) => tiles.floats[lowerEntry(tiles.size, i, i)]);
+  await factorShared(tiles, floorsOf(squares, floor), 'L and U', compute);
+  const whitening = whiteningOf(tiles, squares);
+  returnShared(tiles.floats);
+  return whitening;
 }
 
 /** The same bytes without a break, as a chunk needs. It takes the scratch. */
@@ -51,8 +61,7 @@ function floorsOf(squares: Float64Array, floor: number): Float64Array {
 function copyLower({ data }: Matrix, { size, floats }: Tiles): void {
   for (let i = 0; i < size; i++) {
     for (let from = 0; from <= i; from += BLOCK) {
-      const at = lowerTile(size, Math.floor(i / BLOCK), from / BLOCK) + (i % BLOCK) * BLOCK;
-      floats.set(data.subarray(i * size + from, i * size + Math.min(i + 1, from + BLOCK)), at);
+      floats.set(data.subarray(i * size + from, i * size + Math.min(i + 1, from + BLOCK)), lowerEntry(size, i, from));
     }
   }
 }

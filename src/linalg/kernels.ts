@@ -38,10 +38,31 @@ export interface Kernels extends Record<LossKernel, Loss> {
     aCount: number,
     lower: boolean,
   ): void;
-  subtractTile(out: Address, a: Address, b: Address, rows: number, columns: number, upper: boolean): void;
-  subtractSquare(out: Address, a: Address, rows: number): void;
-  substituteTile(x: Address, l: Address, rows: number, columns: number, upper: boolean): void;
-  factorTile(a: Address, floors: Address, rows: number): void;
+  radialKernel(k: Address, count: number, rowSquares: Address, centreSquares: Address, gamma: number): void;
+  polynomialKernel(k: Address, alpha: Address, count: number, gamma: number, coef0: number, degree: number): void;
+  tangentKernel(
+    k: Address,
+    alpha: Address,
+    beta: Address,
+    count: number,
+    rowSquares: Address,
+    centreSquares: Address,
+  ): void;
+  subtractTile(
+    single: boolean,
+    out: Address,
+    a: Address,
+    b: Address,
+    rows: number,
+    columns: number,
+    upper: boolean,
+  ): void;
+  subtractSquare(single: boolean, out: Address, a: Address, rows: number): void;
+  substituteTile(single: boolean, x: Address, l: Address, rows: number, columns: number, upper: boolean): void;
+  forwardTile(single: boolean, out: Address, l: Address, x: Address, rows: number): void;
+  backwardTile(single: boolean, out: Address, l: Address, x: Address, rows: number): void;
+  addRowSquares(single: boolean, out: Address, tile: Address, rows: number): void;
+  factorTile(single: boolean, a: Address, floors: Address, rows: number): void;
 }
 
 let compiled: object | undefined;

@@ -1,5 +1,5 @@
 import { PRODUCT_JOB } from '../linalg/product';
-import { TILE_JOB } from '../linalg/tiles';
+import { TILE_JOB } from '../linalg/tile-factor';
 import type { ChunkJob } from '../parallel/compute';
 import { SLOPE_GRAM_JOB } from './amplification';
 import { RADIUS_JOB } from './attack';

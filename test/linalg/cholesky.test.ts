@@ -1,7 +1,11 @@
+import { inverse, Matrix } from 'ml-matrix';
 import { expect, test } from 'vitest';
 import { whiten, whitenAtOnce } from '../../src/linalg/cholesky';
 import { fromRows, indices, rowOf, select, transpose, zeros } from '../../src/linalg/matrix';
 import { timesTransposed } from '../../src/linalg/product';
+import { factorShared } from '../../src/linalg/tile-factor';
+import { inverseDiagonal, solveTiles } from '../../src/linalg/tile-solve';
+import { lowerEntry, sharedTiles } from '../../src/linalg/tiles';
 import { compute, expectNear, random } from '../model/support';
 
 /** The Gram matrix of badly scaled terms, each of the `aliased` being the sum of two earlier ones. */
@@ -38,6 +42,22 @@ test('a factorisation in chunks gives the bytes of one without a break', async (
   const gram = gramOf(730, [500]);
   const [chunked, atOnce] = [await whiten(gram, 1e-12, compute), whitenAtOnce(gram, 1e-12)];
   expect(Buffer.from(chunked.matrix.data.buffer).equals(Buffer.from(atOnce.matrix.data.buffer))).toBe(true);
+});
+
+test.each([
+  [3, 'double', 1e-12],
+  [245, 'double', 1e-12],
+  [245, 'single', 1e-5],
+])('%i rows of tiles in %s precision solve as the plain inverse does', async (size, precision, tolerance) => {
+  const { normals } = random(size);
+  const terms = new Matrix(indices(size).map(() => normals(2 * size)));
+  const [matrix, b, tiles] = [terms.mmul(terms.transpose()), normals(size), sharedTiles(size, precision)];
+  for (const i of indices(size))
+    for (const j of indices(i + 1)) tiles.floats[lowerEntry(size, i, j)] = matrix.get(i, j);
+  await factorShared(tiles, new Float64Array(size), 'L and U', compute);
+  const plain = inverse(matrix);
+  expectNear(solveTiles(tiles, Float64Array.from(b)), plain.mmul(Matrix.columnVector(b)).to1DArray(), tolerance);
+  expectNear(inverseDiagonal(tiles), plain.diag(), tolerance);
 });
 
 test.each([NaN, Infinity])('a term that holds %d is left out, and spoils no other', (value) => {

@@ -18,6 +18,8 @@ export {
 } from './columns';
 export * from './losses';
 export { rowDots, addDots, combine } from './products';
+export * from './similarities';
+export * from './substitution';
 export * from './triangular';
 
 /** The floats at the bottom of memory that hold the tables of exp and log. */
