@@ -17,10 +17,7 @@ import { exposedRows } from './exposed-rows';
 import { afterFitting, beforeFitting, withoutFigures, withoutFit } from './ill-posed';
 import { type Alone, prune } from './prune';
 import { withStanding } from './standing';
-import { compare, helps } from './verdict';
-
-/** What a ridge must gain to be worth a finding of its own. */
-const NOTABLE_RIDGE_GAIN = 0.05;
+import { compare, isNotableRidge } from './verdict';
 
 export interface Opened {
   study: Study;
@@ -89,7 +86,7 @@ export async function analyse(spec: ModelSpec, plan: Plan, compute: Compute): Pr
     ...(plan.conditioning && fit && (await conditioning(study, fit))),
     exposedRows: plan.rows ? await exposedRows(study) : [],
     farValues: plan.rows ? farValues(spec) : [],
-    landmarks: study.fit instanceof KernelFit ? study.fit.landmarks : undefined,
+    ...(study.fit instanceof KernelFit && { landmarks: study.fit.landmarks, landmarkError: study.fit.landmarkError }),
   };
   return { analysis };
 }
@@ -116,6 +113,6 @@ async function ridge({ study, own }: Opened, simpler: readonly Comparison[]): Pr
   if (!best) return [];
   const change = { kind: 'set-ridge' as const, ridge: best.ridge };
   const comparison = compare(own, best.assessment, { id: { kind: 'ridge' }, change }, study.spec.attack.epsilon);
-  const isNotable = helps(comparison.id, comparison) && comparison.gain > NOTABLE_RIDGE_GAIN;
-  return [isNotable && !simpler.some(({ stands }) => stands) ? { ...comparison, verdict: 'information' } : comparison];
+  const speaks = isNotableRidge(comparison) && !simpler.some(({ stands }) => stands);
+  return [speaks ? { ...comparison, verdict: 'information' } : comparison];
 }

@@ -53,6 +53,8 @@ export interface Analysis {
   /** The most exposed training rows, worst first. */
   exposedRows: ExposedRow[];
   farValues: FarValue[];
+  /** About the most that the exact kernel could save, as a share of the training loss on landmarks. */
+  landmarkError?: number;
   /** How many landmarks stood in for a kernel's rows. */
   landmarks?: number;
 }

@@ -11,7 +11,7 @@ import type { Checked } from './validate';
 export const KERNEL_KEYS = ['kernel', 'gamma', 'degree', 'coef0', 'centers', 'penalty', 'landmarks'] as const;
 
 export function kernelOf({ model = {} }: ModelKeys): Kernel {
-  const { kernel: type = 'rbf', gamma, degree = 3, coef0 = 1, landmarks = 500 } = model;
+  const { kernel: type = 'rbf', gamma, degree = 3, coef0 = 1, landmarks } = model;
   const { centers = type === 'ntk' ? 'moving' : 'fixed' } = model;
   const { penalty = centers === 'moving' ? 'coefficients' : 'rkhs' } = model;
   return { type, gamma, degree, coef0, centers, penalty, landmarks };

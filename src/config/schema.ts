@@ -141,7 +141,7 @@ const model = z.strictObject({
   ),
   landmarks: optional(
     about(whole(1).check(z.lte(TERM_LIMIT)), { expected: `a whole number from 1 to ${formatCount(TERM_LIMIT)}` }),
-    'For kernels on more than 2,000 rows: how many centres to use. Default: 500.',
+    'For kernels on more than 2,000 rows: how many centres to use. Default: 500, or more if those leave an error.',
   ),
 });
 

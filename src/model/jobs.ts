@@ -3,7 +3,7 @@ import { TILE_JOB } from '../linalg/tile-factor';
 import type { ChunkJob } from '../parallel/compute';
 import { SLOPE_GRAM_JOB } from './amplification';
 import { RADIUS_JOB } from './attack';
-import { KERNEL_GRAM_JOB, KERNEL_ROWS_JOB, KERNEL_SCORE_JOB } from './kernel/passes';
+import { KERNEL_JOBS } from './kernel/jobs';
 import { PROBE_JOB } from './probe';
 import { ROBUST_LOSS_JOB } from './robust-loss';
 import { SCORE_JOB } from './score';
@@ -17,7 +17,5 @@ export const MODEL_JOBS: ChunkJob<unknown, unknown>[] = [
   SCORE_JOB,
   SLOPE_GRAM_JOB,
   ROBUST_LOSS_JOB,
-  KERNEL_ROWS_JOB,
-  KERNEL_GRAM_JOB,
-  KERNEL_SCORE_JOB,
+  ...KERNEL_JOBS,
 ];

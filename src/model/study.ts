@@ -151,11 +151,12 @@ export class Study {
   }
 
   private async kernelInfluence(spec: ModelSpec, rowParts: RowParts): Promise<[ModelSpec, Influence][]> {
-    const fit =
-      spec === this.spec
-        ? this.fit
-        : spec.kernel && (await KernelFit.of(spec, spec.kernel, fittedRows(spec), this.compute));
-    return fit instanceof KernelFit ? [[spec, await fit.influence(this.tallying(spec, rowParts))]] : [];
+    const [{ fit }, tally] = [this, this.tallying(spec, rowParts)];
+    if (!(fit instanceof KernelFit && spec.kernel)) return [];
+    const found = await (spec === this.spec
+      ? fit.influence(tally)
+      : fit.compared(spec, spec.kernel, fittedRows(spec), tally));
+    return found ? [[spec, found]] : [];
   }
 
   private async influences(group: ModelSpec[], rowParts: RowParts): Promise<[ModelSpec, Influence][]> {

@@ -7,6 +7,7 @@ export const RULE_NAMES = [
   'missing-basis',
   'ill-conditioned',
   'dominant-rows',
+  'few-landmarks',
   'sensitivity-budget',
   'aliased-term',
   'dropped-rows',

@@ -7,6 +7,7 @@ import { dominantRows } from './dominant-rows';
 import { droppedRows } from './dropped-rows';
 import { featureCount } from './feature-count';
 import { featureSensitivity } from './feature-sensitivity';
+import { fewLandmarks } from './few-landmarks';
 import { illConditioned } from './ill-conditioned';
 import { illPosed } from './ill-posed';
 import { missingBasis } from './missing-basis';
@@ -27,6 +28,7 @@ export const RULES: Record<RuleName, Rule> = {
   'missing-basis': missingBasis,
   'ill-conditioned': illConditioned,
   'dominant-rows': dominantRows,
+  'few-landmarks': fewLandmarks,
   'sensitivity-budget': sensitivityBudget,
   'aliased-term': aliasedTerm,
   'dropped-rows': droppedRows,

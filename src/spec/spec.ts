@@ -86,7 +86,8 @@ export interface Kernel {
   coef0: number;
   centers: 'fixed' | 'moving';
   penalty: 'rkhs' | 'coefficients';
-  landmarks: number;
+  /** Absent means as many as the error that they leave calls for. */
+  landmarks?: number;
 }
 
 export interface Target {

@@ -54,7 +54,10 @@ basis: [{ type: log }, { type: spline, columns: [a], knots: 3, degree: 1 }]`);
   });
 
   test.each([
-    ['', { type: 'rbf', centers: 'fixed', penalty: 'rkhs', degree: 3, coef0: 1, landmarks: 500, gamma: undefined }],
+    [
+      '',
+      { type: 'rbf', centers: 'fixed', penalty: 'rkhs', degree: 3, coef0: 1, landmarks: undefined, gamma: undefined },
+    ],
     [', kernel: ntk', { centers: 'moving', penalty: 'coefficients' }],
     [', kernel: ntk, centers: fixed', { centers: 'fixed', penalty: 'rkhs' }],
   ])('kernel defaults%s', async (keys, kernel) => {

@@ -1,10 +1,8 @@
 import { Matrix, solve } from 'ml-matrix';
-import { expect, test } from 'vitest';
-import { indices } from '../../src/linalg/matrix';
+import { test } from 'vitest';
 import {
   analysisOf,
   differences,
-  expectNear,
   expectSameFigures,
   mapColumns,
   mean,
@@ -121,20 +119,35 @@ test.each(
   expectSameFigures((await analysisOf(spec)).figures, plainKernel(train, test, model), 1e-4);
 });
 
-test.each(['rkhs', 'coefficients'])(
-  'landmarks give the figures of the exact kernel, with the %s penalty',
-  async (penalty) => {
-    // Three copies of each row are the same problem, once the penalty on three times as many coefficients is allowed for.
-    const [train, test] = [simulate('linear', 7, 700), simulate('linear', 8, 200)];
-    const tripled = mapColumns(train, (values) => indices(3).flatMap(() => values));
-    const analyse = async (table, ridge) =>
-      analysisOf(
-        await specOf(table, { test, model: { family: 'kernel', ridge, penalty, gamma: 0.1 }, features: FEATURES }),
-      );
-    const exact = await analyse(train, RIDGE);
-    const approximate = await analyse(tripled, penalty === 'rkhs' ? RIDGE : 3 * RIDGE);
-    expect([exact.landmarks, approximate.landmarks]).toEqual([undefined, 500]);
-    for (const key of ['loss', 'heldOutLoss', 'exposure', 'sensitivity'])
-      expectNear(approximate.figures[key], exact.figures[key], 0.01, key);
-  },
-);
+test.each([
+  ['rbf', {}],
+  ['polynomial', {}],
+  ['ntk', { centers: 'fixed' }],
+])('the %s kernel gives the same figures on rows of several blocks in any order', async (kernel, more) => {
+  const train = simulate('linear', 7, 250);
+  const [forwards, backwards] = await Promise.all(
+    [train, mapColumns(train, (values) => values.toReversed())].map(async (table) => {
+      const model = { family: 'kernel', ridge: RIDGE, kernel, ...more };
+      return (await analysisOf(await specOf(table, { data: { weight: 'w' }, model, features: FEATURES }))).figures;
+    }),
+  );
+  expectSameFigures(forwards, backwards, 1e-9);
+});
+
+// The last ridge is about the least at which 1,000 rows are factored in single precision.
+test.each([
+  [0.01, 0.3, 1e-6],
+  [0.000091, 0.005, 1e-5],
+])('single precision with ridge %d and gamma %d keeps the figures to %d', async (ridge, gamma, tolerance) => {
+  // A row that counts twice is the same as its two copies, and 500 rows are factored in double precision.
+  const train = { ...simulate('linear', 7, 500), n: new Array(500).fill(2) };
+  const config = { model: { family: 'kernel', ridge, gamma }, features: FEATURES };
+  const double = await analysisOf(await specOf(train, { ...config, data: { count: 'n' } }));
+  const single = await analysisOf(
+    await specOf(
+      mapColumns(train, (values) => [...values, ...values]),
+      config,
+    ),
+  );
+  expectSameFigures(single.figures, { ...double.figures, terms: 1000 }, tolerance);
+});

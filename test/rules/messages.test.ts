@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { toldApart } from '../../src/protocol/format';
 import { compared } from '../../src/rules/compared';
+import { fewLandmarks } from '../../src/rules/few-landmarks';
 import { findingOf, lint, marked } from '../support/lint';
 import { CARS, config, quartic } from '../support/models';
 import { tempWorkspace } from '../support/workspace';
@@ -84,6 +85,26 @@ describe('a comparison', () => {
       else expect(excess).toBeLessThan(0.0011);
     });
     fc.assert(property, { seed: 1, numRuns: 2000 });
+  });
+});
+
+describe('few-landmarks', () => {
+  function say({ centers = 'fixed', count = 3000, source = 'config' }, landmarkError, ratio = 1) {
+    const spec = { kernel: { centers }, train: { count }, places: {} };
+    const comparisons = [{ id: { kind: 'features', name: 'age' }, ratio, gain: 0, gainError: 0 }];
+    const remarks = fewLandmarks.check({ spec, source, analysis: { landmarks: 500, landmarkError, comparisons } });
+    return remarks.map(({ message, advice }) => `${message} ${advice}`).join();
+  }
+
+  test('is silent where the error is small and no verdict is close', () => expect(say({}, 0.04)).toBe(''));
+
+  test.each([
+    [{}, 0.01, 1.24, 'up to 1% lower, which could change the verdict on "age". Set landmarks to 3000 for the exact'],
+    [{ count: 9000 }, 0.3, 1, 'up to 30% lower, which could change any verdict. Raise landmarks for'],
+    [{ centers: 'moving' }, 0, 1, '500 landmarks in place of its 3,000 rows: they do not move with the rows'],
+    [{ source: 'python' }, 0.3, 1, 'Set landmarks, in a model config, to 3000'],
+  ])('%j with an error of %d and a ratio of %d', (model, error, ratio, text) => {
+    expect(say(model, error, ratio)).toContain(text);
   });
 });
 

@@ -1,9 +1,9 @@
-import { dot, indices, type Matrix, rowOf, zeros } from '../../linalg/matrix';
-import { timesTransposed } from '../../linalg/product';
+import { indices, type Matrix, zeros } from '../../linalg/matrix';
 import { BLOCK, KernelMemory } from '../../linalg/memory';
 import type { Kernel } from '../../spec/spec';
 import { allocateFlows, Jacobian } from '../jacobian';
 import { blocksOf, type Pass } from '../pass';
+import type { RowData } from '../rows';
 import { type Design, Tape } from '../tape';
 
 /** A kernel with its γ settled, its centres, and the design whose terms are z. */
@@ -48,43 +48,27 @@ export function embed(design: Design, pass: Pass, chunk: number): Embedding {
   return { z, slopes: slopes.flat() };
 }
 
-/** For each row a and centre b: k(a, b), and the α and β in ∇ₐk = α·b + β·a. */
-export interface KernelValues {
-  k: Matrix;
-  alpha: Matrix;
-  beta: Matrix;
+/** z alone, for rows that are few enough to hold at once. */
+export function embedAll(design: Design, rows: RowData): Matrix {
+  return embed(design, { rows, chunkRows: rows.count }, 0).z;
 }
 
-export function kernelValues({ kernel, centres }: Basis, z: Matrix): KernelValues {
-  const k = timesTransposed(z, centres);
-  const [alpha, beta] = [zeros(k.rows, k.columns), zeros(k.rows, k.columns)];
-  const squaresOf = (matrix: Matrix): number[] =>
-    indices(matrix.rows).map((i) => dot(rowOf(matrix, i), rowOf(matrix, i)));
-  const [left, right] = [squaresOf(z), squaresOf(centres)];
-  const { type, gamma, coef0, degree } = kernel;
-  for (let i = 0, at = 0; i < k.rows; i++) {
-    for (let j = 0; j < k.columns; j++, at++) {
-      const product = k.data[at];
-      if (type === 'rbf') {
-        // exp(−γ‖a − b‖²)
-        k.data[at] = Math.exp(-gamma * Math.max(0, left[i] + right[j] - 2 * product));
-        beta.data[at] = -(alpha.data[at] = 2 * gamma * k.data[at]);
-      } else if (type === 'polynomial') {
-        // (γ aᵀb + coef0)^degree
-        const lower = (gamma * product + coef0) ** (degree - 1);
-        k.data[at] = lower * (gamma * product + coef0);
-        alpha.data[at] = degree * gamma * lower;
-      } else {
-        // aᵀb (π − angle)/(2π)
-        const cosine = product / Math.sqrt(left[i] * right[j]) || 0;
-        const isParallel = Math.abs(cosine) > 1 - 1e-12;
-        const openness = isParallel ? Number(cosine > 0) / 2 : 0.5 - Math.acos(cosine) / (2 * Math.PI);
-        const turn = isParallel ? 0 : cosine / (2 * Math.PI * Math.sqrt(1 - cosine * cosine));
-        k.data[at] = product * openness;
-        alpha.data[at] = openness + turn;
-        beta.data[at] = turn && (-turn * product) / left[i];
-      }
-    }
-  }
-  return { k, alpha, beta };
+/** A view of some rows. */
+export function rowsOf({ columns, data }: Matrix, from: number, to: number): Matrix {
+  return { rows: to - from, columns, data: data.subarray(from * columns, to * columns) };
+}
+
+/** ‖zᵢ‖² */
+export function rowSquares({ rows, columns, data }: Matrix): Float64Array {
+  const squares = new Float64Array(rows);
+  for (let i = 0, at = 0; i < rows; i++) for (let j = 0; j < columns; j++, at++) squares[i] += data[at] * data[at];
+  return squares;
+}
+
+/** k(zᵢ, zᵢ), which bounds the other values. It is not finite where ‖zᵢ‖² is not. */
+export function ownValues({ type, gamma, coef0, degree }: Basis['kernel'], z: Matrix): Float64Array {
+  return rowSquares(z).map((square) => {
+    if (type === 'rbf') return Number.isFinite(square) ? 1 : NaN;
+    return type === 'polynomial' ? (gamma * square + coef0) ** degree : square / 2;
+  });
 }

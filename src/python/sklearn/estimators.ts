@@ -9,8 +9,6 @@ import { elasticNet, l1Share, logisticPenalty, logisticSolver, placeOf } from '.
 import { estimatorClass } from './predictor';
 import { descentSolver, iterativeSolver, leastSquaresSolver, ridgeSolver } from './solvers';
 
-const LANDMARKS = 500;
-
 function strength(settings: Call, name: string): number {
   const value = settings.number(name, 1);
   return value >= 0 && Number.isFinite(value) ? value : refuseArgument(settings, name);
@@ -95,7 +93,7 @@ function kernelRidge(settings: Call): Objective {
   const [degree, coef0] = [settings.integer('degree', 3), strength(settings, 'coef0')];
   if (degree < 1) refuseArgument(settings, 'degree');
   const shape = { type: type === 'rbf' ? 'rbf' : 'polynomial', gamma, degree, coef0 } as const;
-  const kernel = { ...shape, centers: 'fixed', penalty: 'rkhs', landmarks: LANDMARKS } as const;
+  const kernel = { ...shape, centers: 'fixed', penalty: 'rkhs' } as const;
   return { family: 'kernel', penalty, intercept: false, kernel };
 }
 

@@ -1,0 +1,61 @@
+// K between the centres, written straight into the tiles in which it is factored.
+import { BLOCK } from '../../linalg/memory';
+import { bandCount, lowerEntry, sharedTiles, type Tiles } from '../../linalg/tiles';
+import type { ChunkJob, Compute } from '../../parallel/compute';
+import { KernelBlock } from './block';
+import { type Basis, rowsOf } from './values';
+
+/** K's directions below this share of its largest eigenvalue are rounding. */
+export const NEGLIGIBLE = 1e-11;
+
+type Filling = Omit<Basis, 'design'> & { tiles: Tiles; scales: Float64Array; shift: number };
+
+/** One column of tiles. */
+export const KERNEL_TILES_JOB: ChunkJob<Filling, void> = {
+  name: 'kernel-tiles',
+  run({ kernel, centres, tiles: { size, floats }, scales, shift }, chunk) {
+    const first = chunk * BLOCK;
+    const block = new KernelBlock({ kernel, centres: rowsOf(centres, first, size) });
+    block.load(centres, first);
+    const values = block.space.floats;
+    for (let i = first, column = block.k; i < size; i++, column += BLOCK) {
+      const [row, count, scale] = [lowerEntry(size, i, first), Math.min(BLOCK, i + 1 - first), scales[i]];
+      for (let j = 0; j < count; j++) floats[row + j] = scale * values[column + j] * scales[first + j];
+      if (i < first + BLOCK) floats[row + i - first] = scale * values[column + i - first] * scale + shift;
+    }
+  },
+};
+
+/** SKS + shift·I, for the diagonal S of `scales`. */
+export async function kernelTiles(
+  { kernel, centres }: Basis,
+  form: { scales: Float64Array; shift: number; precision: 'single' | 'double' },
+  compute: Compute,
+): Promise<Tiles> {
+  const tiles = sharedTiles(centres.rows, form.precision);
+  await compute.each(KERNEL_TILES_JOB, { kernel, centres, tiles, ...form }, bandCount(tiles.size), () => undefined);
+  return tiles;
+}
+
+/** K + τI, whose inverse passes over K's negligible directions as a pseudo-inverse would, without its eigenvectors. */
+export async function shiftedKernel(basis: Basis, compute: Compute): Promise<Tiles> {
+  const scales = new Float64Array(basis.centres.rows).fill(1);
+  const tiles = await kernelTiles(basis, { scales, shift: 0, precision: 'double' }, compute);
+  const shift = NEGLIGIBLE * largestRowSum(tiles);
+  for (let i = 0; i < tiles.size; i++) tiles.floats[lowerEntry(tiles.size, i, i)] += shift;
+  return tiles;
+}
+
+/** maxᵢ Σⱼ |Kᵢⱼ|, which bounds the largest eigenvalue. */
+function largestRowSum({ size, floats }: Tiles): number {
+  const sums = new Float64Array(size);
+  for (let i = 0; i < size; i++) {
+    for (let from = 0; from <= i; from += BLOCK) {
+      for (let j = from, at = lowerEntry(size, i, from); j < Math.min(i + 1, from + BLOCK); j++, at++) {
+        sums[i] += Math.abs(floats[at]);
+        if (j < i) sums[j] += Math.abs(floats[at]);
+      }
+    }
+  }
+  return Math.max(...sums);
+}
