@@ -25,8 +25,11 @@ function write(change: Change, outline: Outline, spec: ModelSpec): Edits {
     case 'set-degree':
       if (keys.basis?.at(change.entry)?.type !== 'polynomial') return undefined;
       return change.degree === 1 ? dropEntry(outline, change.entry) : setDegree(root, change.entry, change.degree);
-    case 'add-quadratic':
-      return spec.expandable && setAt(root, ['basis'], [{ type: 'polynomial', degree: 2 }]);
+    case 'add-quadratic': {
+      const columns = spec.expandable?.map(({ name }) => name);
+      const isAll = columns?.length === spec.inputs.filter(({ levels }) => !levels).length;
+      return columns && setAt(root, ['basis'], [{ type: 'polynomial', degree: 2, ...(!isAll && { columns }) }]);
+    }
     case 'drop-kernel': {
       const written = [...KERNEL_KEYS, 'ridge'].filter((key) => nodeAt(root, ['model', key]));
       return (

@@ -21,7 +21,8 @@ export async function readModel(outline: Outline, project: ProjectSettings, sour
   const settings = settingsFinder(data.keys, project.columns, columns);
   const needs = { data, columns, settings };
   await checkTermCountEarly(outline, needs, sources);
-  const sample = sampleOf(outline, needs, await readTables(needs, sources), (levels, classes) => {
+  const tables = await readTables(needs, sources);
+  const sample = sampleOf(outline, needs, tables, (levels, classes) => {
     const numeric = columns.map(({ name }) => name).filter((name) => !levels.has(name));
     checkTermCount(outline, { numeric, classes, of: (name) => (levels.get(name)?.length ?? 2) - 1 });
   });
@@ -32,6 +33,9 @@ export async function readModel(outline: Outline, project: ProjectSettings, sour
     refuse('config', message, settingAt(model.node, ['smoothing', 'draws']) ?? keyAt(model.node, ['smoothing']));
   }
   const { parameter, links } = FAMILIES[family];
+  const answers = [...tables.train.columns].flatMap(([name, column]) =>
+    column.kind === 'numeric' && column.spelling === 'boolean' ? name : [],
+  );
   let input = 0;
   const spec: ModelSpec = {
     family,
@@ -43,7 +47,7 @@ export async function readModel(outline: Outline, project: ProjectSettings, sour
     smoothing: sigma > 0 ? { sigma, draws } : undefined,
     attack: { ...DEFAULT_ATTACK, ...project.attack, ...attackOf(model.keys.attack) },
     ...sample,
-    ...buildTerms(outline, sample),
+    ...buildTerms(outline, sample, answers),
     features: outline.features.map((feature) => ({
       name: feature.name,
       inputs: feature.columns.map(() => input++),

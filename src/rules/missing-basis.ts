@@ -12,9 +12,9 @@ export const missingBasis: Rule = {
 that an attacker can do to a row grows with its residual.
 
 A model with no basis is compared with one that has every square and product of its numeric columns, if that makes at
-most 100 terms. The rule speaks when the model is at least 1.25 times as sensitive as the quadratic one, and the
-quadratic one's loss under attack is lower by more than 1% and more than two standard errors. This ratio is never measured
-by retraining.`,
+most 100 terms. In a config, a column of yes and no is left out of them. The rule speaks when the model is at least 1.25
+times as sensitive as the quadratic one, and the quadratic one's loss under attack is lower by more than 1% and more than
+two standard errors. This ratio is never measured by retraining.`,
   remedy: 'Add a polynomial of degree 2.',
   example: {
     file: 'cars.model.yaml',
