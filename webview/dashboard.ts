@@ -85,6 +85,8 @@ class Dashboard {
         Object.assign(this.answers, message.curvesHold ? { trial: noAnswers().trial } : noAnswers());
         break;
       case 'complexity':
+      case 'gaming':
+      case 'setUp':
       case 'budget':
       case 'trial':
         Object.assign(this.answers, { [message.kind]: message.answer });

@@ -39,12 +39,13 @@ function record(scene: ModelScene, version: string): HTMLElement {
 }
 
 function chapter(
-  { complexity, ...subject }: ReportData['subjects'][number],
+  { complexity, gaming, ...subject }: ReportData['subjects'][number],
   index: number,
   version: string,
 ): HTMLElement {
   const answers = noAnswers();
   if (complexity) answers.complexity = { status: 'done', value: complexity };
+  if (gaming) answers.gaming = { status: 'done', value: gaming };
   const scene: Scene = { subject, answers, choices: noChoices() };
   const article = (...content: Child[]) => h('article', { id: `model-${index}` }, h('h2', {}, subject.name), content);
   if (!subject.model) return article(section('This model could not be analysed', findingList(scene, subject.findings)));

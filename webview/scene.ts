@@ -1,16 +1,21 @@
 import type { Answer, FromDashboard, NamedSubject, Trial } from '../src/protocol/dashboard';
+import type { GamingDetail } from '../src/protocol/gaming';
 import type { BudgetPoint, Change, Complexity } from '../src/protocol/model';
 import type { ModelReport } from '../src/protocol/report';
 import type { Draft } from './data/draft';
+import type { GamingForm } from './data/gaming-form';
 
 export interface Answers {
   complexity: Answer<Complexity>;
+  gaming: Answer<GamingDetail | undefined>;
+  setUp: Answer<undefined>;
   budget: Answer<BudgetPoint[]>;
   trial: Answer<Trial>;
 }
 
 export function noAnswers(): Answers {
-  return { complexity: { status: 'idle' }, budget: { status: 'idle' }, trial: { status: 'idle' } };
+  const idle = { status: 'idle' } as const;
+  return { complexity: idle, gaming: idle, setUp: idle, budget: idle, trial: idle };
 }
 
 /** What the reader has set for one model. It outlives each report of that model. */
@@ -20,6 +25,7 @@ export interface Choices {
   /** The keys of the disclosures and long lists that are open. */
   opened: Set<string>;
   draft?: Draft;
+  gaming?: GamingForm;
 }
 
 export function noChoices(): Choices {

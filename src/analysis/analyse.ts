@@ -14,6 +14,7 @@ import { coefficientsOf } from './coefficients';
 import { farValues, repeats } from './columns';
 import { conditioning } from './conditioning';
 import { exposedRows } from './exposed-rows';
+import { measureGaming } from './gaming/measure';
 import { afterFitting, beforeFitting, withoutFigures, withoutFit } from './ill-posed';
 import { type Alone, prune } from './prune';
 import { withStanding } from './standing';
@@ -53,7 +54,8 @@ export function featuresAlone({ others }: Opened): Alone[] {
 }
 
 /** The predicted figures of a model, and all that the plan asks for. */
-export async function analyse(spec: ModelSpec, plan: Plan, compute: Compute): Promise<Outcome> {
+export async function analyse(spec: ModelSpec, asked: Plan, compute: Compute): Promise<Outcome> {
+  const plan = mutableColumns(spec).length > 0 ? asked : { ...asked, comparisons: [], conditioning: false };
   const prunes = plan.comparisons.includes('subset');
   const opened = await openStudy(
     spec,
@@ -88,7 +90,7 @@ export async function analyse(spec: ModelSpec, plan: Plan, compute: Compute): Pr
     farValues: plan.rows ? farValues(spec) : [],
     ...(study.fit instanceof KernelFit && { landmarks: study.fit.landmarks, landmarkError: study.fit.landmarkError }),
   };
-  return { analysis };
+  return { analysis: { ...analysis, ...(plan.gaming && (await measureGaming(study, analysis))) } };
 }
 
 /** In a script, dummies that repeat the intercept are ordinary, so only the repeats that an attack breaks are news. */

@@ -1,5 +1,6 @@
 import type { Comparison, ComparisonKind } from '../protocol/comparison';
-import type { Amplification, AttackPoint, Coefficient, ExposedRow, Figures } from '../protocol/model';
+import type { GamingFigures, GamingTotals } from '../protocol/gaming';
+import type { Amplification, AttackPoint, Change, Coefficient, ExposedRow, Figures } from '../protocol/model';
 
 /** What to compute beside the model's own figures. */
 export interface Plan {
@@ -10,6 +11,8 @@ export interface Plan {
   conditioning: boolean;
   /** The exposed rows and far values. */
   rows: boolean;
+  /** What misreporting wins, where the model has a section for it. */
+  gaming: boolean;
 }
 
 /** No answer exists. The message names the cause and the cure. */
@@ -57,6 +60,9 @@ export interface Analysis {
   landmarkError?: number;
   /** How many landmarks stood in for a kernel's rows. */
   landmarks?: number;
+  gaming?: GamingFigures;
+  /** The same after each change that a finding may advise. */
+  gamingAfter?: { change: Change; totals: GamingTotals }[];
 }
 
 export type Outcome = { analysis: Analysis } | { illPosed: IllPosed };

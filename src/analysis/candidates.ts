@@ -28,6 +28,8 @@ export function candidates(spec: ModelSpec, kinds: readonly ComparisonKind[]): C
     { kind: 'drop-features', names: [name] },
   ]);
   spec.basis.forEach(({ type, degree: own = 0 }, entry) => {
+    // Without its bins a column would be attacked, so the two models would not face the same attack.
+    if (type === 'bins') return;
     changes.push([
       { kind: 'basis', entry },
       { kind: 'drop-entry', entry },

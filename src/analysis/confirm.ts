@@ -1,4 +1,4 @@
-import { fittedRows, radii } from '../model/attack';
+import { fittedRows, mutableColumns, radii } from '../model/attack';
 import { Fitter } from '../model/fitter';
 import { measuredSensitivity, retrain } from '../model/retrain';
 import { rowData, sampleRows } from '../model/rows';
@@ -15,7 +15,9 @@ import { ratioOf } from './verdict';
 const SAMPLE_ROWS = 20_000;
 
 /** As a clause; undefined where the model can be retrained. */
-export function whyNotRetrainable({ family, attack }: ModelSpec): string | undefined {
+export function whyNotRetrainable(spec: ModelSpec): string | undefined {
+  const { family, attack } = spec;
+  if (mutableColumns(spec).length === 0) return 'the attack can move none of its columns';
   if (!hasOnePredictor(family)) return `training against the attack does not cover ${family} models`;
   if (attack.wasserstein === Infinity) return undefined;
   return 'training against the attack needs each row to have its own budget, which is "wasserstein: inf"';

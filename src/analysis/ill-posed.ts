@@ -31,10 +31,10 @@ export function beforeFitting(spec: ModelSpec): IllPosed | undefined {
       `The target ${target.name} is ${value} in every row, so there is nothing to predict. Check the column and the rows.`,
     );
   }
-  if (mutableColumns(spec).length === 0) {
+  if (mutableColumns(spec).length === 0 && !spec.gaming) {
     return at(
       'features',
-      'No column can be attacked. Add a numeric feature with more than two values, or mark one as mutable.',
+      'No column can be attacked. Add a numeric feature with more than two values, mark one as mutable, or write a "gaming" section.',
     );
   }
   if (!isPenalised(spec) && spec.kernel)

@@ -31,7 +31,12 @@ export async function report(paths: readonly string[], settings: AnalysisSetting
     const complexity = await linter.engine.complexity(id, linter.options, work);
     return [id, complexity] as const;
   });
-  const page = reportPage({ reports, complexity: new Map(curves), version, displayPath: pathOf }, __dirname);
+  const details = await linter.each(
+    models.filter(({ gaming }) => gaming),
+    async ({ id }, work) => [id, await linter.engine.gamingDetail(id, linter.options, work)] as const,
+  );
+  const contents = { reports, complexity: new Map(curves), gaming: new Map(details), version, displayPath: pathOf };
+  const page = reportPage(contents, __dirname);
   await save(toUri(resolve(out)), before, page);
   await print(`Wrote ${plain(out)} with ${counted(models.length, 'model')}.\n`);
   return exitStatus(findings, 'never');

@@ -1,15 +1,15 @@
-// Completion, hover and go to definition in model and data configs. All text is plain.
+// Completion, hover and go to definition in configs and under [tool.robustlint]. All text is plain.
 import type { Completion, KeyHelp } from '../protocol/worker';
 import type { Sources } from '../spec/reading';
 import { LineIndex, lineOf, type Place } from '../text/location';
 import { findSpot, parseWhatCanBe, placeWord, type Spot, type Word, wordAt } from './cursor';
 import { lineEnd, lineStart } from './lines';
 import { writeKey, writeValue } from './literal';
-import { type Format, formatOf, isDataConfig, isModelConfig } from './names';
+import { type Format, formatOf, isDataConfig, isModelConfig, isProjectFile } from './names';
 import { pathText } from './places';
 import { ConfigFiles } from './references';
 import { problemsOf } from './refusal';
-import { dataSchema, modelSchema, tableSchema } from './schema';
+import { dataSchema, modelSchema, pyprojectSchema, tableSchema } from './schema';
 import { aboutOf, childSchemas, choicesOf, expectedOf, keysOf, namesOf, type Schema, schemasAt, takes } from './shape';
 import { dialectOf } from './tables';
 import { childrenOf, type Node, nodeAt, type Path, SIZE_LIMIT } from './tree';
@@ -18,11 +18,11 @@ import { validate } from './validate';
 /** The config, unless the file is another tool's. One that is barely begun may yet become ours. */
 async function openConfig(uri: string, sources: Sources) {
   const format = formatOf(uri);
-  if (!format || !(isModelConfig(uri) || isDataConfig(uri))) return undefined;
+  if (!format || !(isModelConfig(uri) || isDataConfig(uri) || isProjectFile(uri))) return undefined;
   const result = await sources.text(uri, SIZE_LIMIT);
   if ('fault' in result || !(result.text.includes('robustlint') || /^\w*$/.test(result.text.replace(/[\s{}"]/g, ''))))
     return undefined;
-  const schema: Schema = isDataConfig(uri) ? dataSchema : modelSchema;
+  const schema: Schema = isProjectFile(uri) ? pyprojectSchema : isDataConfig(uri) ? dataSchema : modelSchema;
   return { text: result.text, format, schema };
 }
 
@@ -51,6 +51,8 @@ export async function complete(uri: string, offset: number, sources: Sources): P
   ];
 
   const path = spot.isKey ? spot.path.slice(0, -1) : spot.path;
+  // The rest of a pyproject.toml is for other tools.
+  if (isProjectFile(uri) && path.length < 2) return [];
   const schemas = schemasAt(schema, root, path);
   const holdsColumn = !spot.isKey && schemas.some((each) => namesOf(each) === 'column');
   // In YAML, the first key of a block reads as a value until its colon is typed.
@@ -106,6 +108,7 @@ function textsIn(node: Node | undefined): string[] {
 
 /** The columns that would make sense at this path and are not there yet. */
 async function columnsFor(path: Path, root: Node, uri: string, sources: Sources): Promise<string[]> {
+  if (isProjectFile(uri)) return [];
   const files = new ConfigFiles(sources);
   let data = isDataConfig(uri) ? root : await files.resolve(nodeAt(root, ['data']) ?? root);
   if (data.kind === 'scalar') data = await files.open(pathText(data), data.location);
@@ -118,6 +121,7 @@ async function columnsFor(path: Path, root: Node, uri: string, sources: Sources)
   const features = nodeAt(root, ['features']);
   const used = new Set(textsIn(features && (await files.resolve(features))));
   if (path[0] === 'features') return header.filter((name) => !used.has(name) && !target.includes(name));
+  if (path[0] === 'gaming') return header.filter((name) => used.has(name) && !nodeAt(root, [...path, name]));
   if (path[0] !== 'basis') return header.filter((name) => !nodeAt(root, [...path, name]));
   const listed = textsIn(nodeAt(root, path.slice(0, -1)));
   return header.filter((name) => used.has(name) && !listed.includes(name));

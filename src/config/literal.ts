@@ -20,7 +20,8 @@ export function writePair(key: string, value: Literal, format: Format): string {
 
 /** On one line. */
 export function writeValue(value: Literal, format: Format): string {
-  if (typeof value === 'string') return format === 'yaml' && isPlainYaml(value) ? value : JSON.stringify(value);
+  if (typeof value === 'string')
+    return format === 'yaml' && (isPlainYaml(value) || /^[\d.]+%$/.test(value)) ? value : JSON.stringify(value);
   // PyYAML, which may read the same file, takes 1e-7 for a string and 1.0e-7 for a number.
   if (typeof value !== 'object') return String(value).replace(/^(-?\d)e/, '$1.0e');
   if (Array.isArray(value)) return `[${value.map((item) => writeValue(item, format)).join(', ')}]`;

@@ -15,6 +15,7 @@ import { isCategorical, type Sample, sampleOf } from './sample';
 import { type Needs, readTable, readTables, settingsFinder } from './tables';
 import { checkTermCount, countTerms } from './term-count';
 import { buildTerms } from './terms';
+import { nodeAt } from './tree';
 
 export async function readModel(outline: Outline, project: ProjectSettings, sources: Sources): Promise<ReadModel> {
   const { model, data, family, penalty, kernel, columns } = outline;
@@ -33,6 +34,8 @@ export async function readModel(outline: Outline, project: ProjectSettings, sour
     refuse('config', message, settingAt(model.node, ['smoothing', 'draws']) ?? keyAt(model.node, ['smoothing']));
   }
   const { parameter, links } = FAMILIES[family];
+  const { offset, exposure } = data.keys;
+  const offsetFrom = [offset, exposure].filter((name) => name !== undefined);
   const answers = [...tables.train.columns].flatMap(([name, column]) =>
     column.kind === 'numeric' && column.spelling === 'boolean' ? name : [],
   );
@@ -47,6 +50,8 @@ export async function readModel(outline: Outline, project: ProjectSettings, sour
     smoothing: sigma > 0 ? { sigma, draws } : undefined,
     attack: { ...DEFAULT_ATTACK, ...project.attack, ...attackOf(model.keys.attack) },
     ...sample,
+    // The rows hold only the sum of the two.
+    ...(offsetFrom.length > 1 && { unfollowed: offsetFrom }),
     ...buildTerms(outline, sample, answers),
     features: outline.features.map((feature) => ({
       name: feature.name,
@@ -60,6 +65,9 @@ export async function readModel(outline: Outline, project: ProjectSettings, sour
     spec,
     edits: (change) => editsFor(change, outline, spec),
     recipe: () => plainRecipe(spec.inputs, data.keys),
+    header: tables.train.table.header,
+    ...(offsetFrom.length === 1 && { offsetColumn: { name: offsetFrom[0], form: exposure ? 'log' : 'plain' } }),
+    trusted: columns.map(({ name }) => name).filter((name) => settings(name).mutable === false),
   };
 }
 
@@ -91,6 +99,7 @@ function placesOf({ model: { node }, data, family, kernel }: Outline): Places {
     testPath: settingAt(data.node, ['test']),
     target: settingAt(data.node, ['target']),
     attack: settingAt(node, ['attack']),
+    gaming: nodeAt(node, ['gaming'])?.kind === 'mapping' ? settingAt(node, ['gaming']) : undefined,
     estimator,
     kernel: kernel && (settingAt(node, ['model', 'kernel']) ?? estimator),
     smoothing: settingAt(node, ['smoothing']),
@@ -102,5 +111,7 @@ function placesOf({ model: { node }, data, family, kernel }: Outline): Places {
 function notesOn({ inputs }: Sample, { settings }: Needs): string[] {
   const overruled = inputs.filter(({ name, mutable }) => !mutable && settings(name).mutable).map(({ name }) => name);
   if (overruled.length === 0) return [];
-  return [`Only numeric columns that vary can be attacked, so "mutable" has no effect on ${listed(overruled)}.`];
+  return [
+    `Only numeric columns that vary and are not binned can be attacked, so "mutable" has no effect on ${listed(overruled)}.`,
+  ];
 }

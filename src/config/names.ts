@@ -8,6 +8,10 @@ export function isDataConfig(uri: string): boolean {
   return /\.data\.(ya?ml|json|toml)$/i.test(uri);
 }
 
+export function isProjectFile(uri: string): boolean {
+  return uri.endsWith('/pyproject.toml');
+}
+
 export type Format = 'yaml' | 'json' | 'toml';
 
 /** Undefined for a file in none of the config formats. */

@@ -101,6 +101,11 @@ function basisOf({ keys, node }: Checked<ModelKeys>, featureColumns: Named[], pr
     if (columns && entry.type !== 'interaction') {
       problems.push(...repeats(columns, 'is listed twice. Remove one.').slice(0, MOST_PROBLEMS));
     }
+    const fallen = entry.type === 'bins' ? entry.edges.findIndex((edge, k, all) => k > 0 && edge <= all[k - 1]) : -1;
+    if (fallen > 0) {
+      const message = 'Each edge must be above the one before it. Put them in rising order, each once.';
+      problems.push(configProblem(message, valueAt(node, [...path, 'edges', fallen])));
+    }
     const written = nodeAt(node, path);
     const inBraces = written?.kind === 'mapping' && written.flow && written.document.format !== 'json';
     const location = (inBraces ? undefined : settingAt(node, [...path, 'type'])) ?? valueAt(node, path);

@@ -4,6 +4,7 @@ import type { Problem, Sources } from '../spec/reading';
 import type { Attack } from '../spec/spec';
 import type { Location } from '../text/location';
 import { parseDocument } from './document';
+import { type GamingSection, gamingSectionOf } from './gaming';
 import { keyAt, settingAt } from './places';
 import { ConfigFiles } from './references';
 import { problemsOf, refuse } from './refusal';
@@ -16,6 +17,7 @@ export interface ProjectSettings {
   /** Only the keys that are set. */
   attack: Partial<Attack>;
   attackLocation?: Location;
+  gaming?: GamingSection;
   rules: RuleSettings;
   columns: Map<string, ColumnSettings>;
   excluded: boolean;
@@ -34,6 +36,7 @@ export async function readProjectSettings(uri: string, sources: Sources): Promis
     return {
       attack: attackOf(keys.attack),
       attackLocation: settingAt(node, ['attack']),
+      gaming: gamingSectionOf(project.section),
       rules: rulesOf(project.section, {}),
       columns: keys.columns ?? none.columns,
       excluded: await matchesAny(keys.exclude ?? [], unescape(uri.slice(project.folder.length))),

@@ -1,9 +1,11 @@
 import type { Reading, Sources } from '../spec/reading';
 import { fileName } from '../table/fault';
+import { withColumnSettings } from './column-settings';
 import { parseDocument } from './document';
+import { gamingSectionOf } from './gaming';
 import { readModel } from './model';
 import { formatOf, isDataConfig } from './names';
-import { outlineOf } from './outline';
+import { outlineOf, spellingFinder } from './outline';
 import { valueAt } from './places';
 import { readProjectSettings, rulesOf } from './project';
 import { ConfigFiles } from './references';
@@ -53,7 +55,9 @@ export async function readConfig(uri: string, sources: Sources, { named = false 
     } else {
       const model = validate(modelSchema, root);
       reading.rules = rulesOf(model, project.rules);
+      const gaming = gamingSectionOf(model);
       reading.models.push(await readModel(outlineOf(model, await dataOf(model, files)), project, sources));
+      Object.assign(reading, withColumnSettings(reading, project, spellingFinder, gaming));
     }
   } catch (error) {
     reading.problems = problemsOf(error);

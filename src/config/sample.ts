@@ -56,11 +56,14 @@ export function sampleOf(
     test: testRows,
   } = usable.train === complete.train ? { ...usable, levels: found } : onLevelsLeft(outline, usable, found);
   checkSize(levels, hasManyOutputs(outline.family) ? (target.classes?.length ?? 1) : 1);
+  const binned = new Set(
+    outline.basis.flatMap(({ keys, columns = [] }) => (keys.type === 'bins' ? columns.map(({ name }) => name) : [])),
+  );
   const inputs = outline.columns.map(({ name }, index): Input => {
     if (levels.has(name)) return { name, levels: levels.get(name), mutable: false };
     const { mutable = hasManyValues(rows.inputs[index]), scale } = needs.settings(name);
     const { min, max } = summarize(rows.inputs[index]);
-    return { name, mutable: mutable && min < max, scale };
+    return { name, mutable: mutable && min < max && !binned.has(name), scale };
   });
   return { target, inputs, train: rows, test: testRows };
 }

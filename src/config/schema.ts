@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { FAMILIES, FAMILY_NAMES, LINK_NAMES, type ParameterKey } from '../protocol/family';
 import { formatCount } from '../protocol/format';
-import { RULE_NAMES, SEVERITIES } from '../protocol/rule';
+import { RULE_NAMES, type RuleName, SEVERITIES } from '../protocol/rule';
 import { TERM_LIMIT } from '../spec/spec';
 
 export interface About {
@@ -176,6 +176,14 @@ const basisEntry = z.discriminatedUnion('type', [
     degree: optional(whole(1), 'The degree of the pieces. Default: 3.'),
   }),
   z.strictObject({ type: basisType('log', 'log puts its logarithm in the place of each column.'), columns: expanded }),
+  z.strictObject({
+    type: basisType('bins', 'bins puts a 0/1 term for each interval above an edge in the place of each column.'),
+    columns: required(columns, 'The feature columns to cut. The attack leaves them alone, and only gaming moves them.'),
+    edges: required(
+      about(z.array(z.number()).check(z.minLength(1)), { expected: 'a list of rising numbers, such as [70, 100]' }),
+      'Where the intervals meet, in the units of the column. An edge belongs to the interval below it.',
+    ),
+  }),
 ]);
 
 const attack = optional(
@@ -198,6 +206,29 @@ const attack = optional(
   'How far an attacker may change the mutable columns.',
 );
 
+const allowance = about(z.union([z.number().check(z.gte(0)), z.string().check(z.regex(/^(\d+\.?\d*|\.\d+) ?%$/))]), {
+  expected: 'a number of 0 or more, or a percentage such as "20%"',
+});
+const claim = z.strictObject({
+  up: optional(
+    allowance,
+    'How far above its value it may be claimed: in its units, or in percent of the value. Default: 0.',
+  ),
+  down: optional(allowance, 'How far below its value it may be claimed. Default: 0.'),
+  min: optional(z.number(), 'No claim goes below this, though a true value may.'),
+  max: optional(z.number(), 'No claim goes above this, though a true value may.'),
+  to: optional(
+    about(z.array(label).check(z.minLength(1)), { expected: 'a list of levels or values, such as [owner]' }),
+    'The levels or values that may be claimed, in place of an interval.',
+  ),
+});
+const gamingKeys = z.strictObject({
+  wants: required(z.enum(['higher', 'lower']), 'Which way people want the prediction to go.'),
+  threshold: optional(z.number(), 'The prediction at which a no turns into a yes. Leave it out for a price.'),
+  columns: required(z.map(column, claim), 'What may be claimed for each column that can be misreported, by name.'),
+});
+const gaming = optional(gamingKeys, 'Who could get a yes, or a better price, by misreporting what.');
+
 const level = z.enum(['off', ...SEVERITIES]);
 const severity = optional(level, 'The highest severity of this rule, or off.');
 const max = optional(positive, 'The largest share of the held-out loss that sensitivity may reach, such as 0.05.');
@@ -209,10 +240,22 @@ const budgetRule = optional(
   z.union([level, z.strictObject({ severity, max })]),
   'A gate for CI, such as { severity: error, max: 0.05 }.',
 );
+const gameableRule = optional(
+  z.union([
+    level,
+    z.strictObject({
+      severity,
+      max: optional(nonNegative, 'The largest share gamed that is no warning. Default: 0.1.'),
+    }),
+  ]),
+  'The highest severity of this rule, or off, or such as { severity: error, max: 0.05 }.',
+);
+const RULES_WITH_OPTIONS: Partial<Record<RuleName, typeof budgetRule>> = {
+  'sensitivity-budget': budgetRule,
+  gameable: gameableRule,
+};
 const rules = optional(
-  z.strictObject(
-    Object.fromEntries(RULE_NAMES.map((name) => [name, name === 'sensitivity-budget' ? budgetRule : plainRule])),
-  ),
+  z.strictObject(Object.fromEntries(RULE_NAMES.map((name) => [name, RULES_WITH_OPTIONS[name] ?? plainRule]))),
   'Severities and options, by rule.',
 );
 
@@ -248,6 +291,7 @@ export const modelSchema = z.strictObject({
     'Expansions of the features into more terms.',
   ),
   attack,
+  gaming,
   smoothing: optional(
     z.strictObject({
       sigma: required(nonNegative, 'The sd of the noise, in units of attack.'),
@@ -260,6 +304,7 @@ export const modelSchema = z.strictObject({
 
 export const projectSchema = z.strictObject({
   attack,
+  gaming,
   rules,
   columns: columnSettings,
   exclude: optional(
@@ -268,9 +313,14 @@ export const projectSchema = z.strictObject({
   ),
 });
 
+/** The whole of a pyproject.toml, as far as completion knows it. */
+export const pyprojectSchema = z.object({ tool: z.object({ robustlint: projectSchema }) });
+
 export type ModelKeys = z.infer<typeof modelSchema>;
 export type DataKeys = z.infer<typeof inlineData>;
 export type TableKeys = z.infer<typeof tableSchema>;
 export type ProjectKeys = z.infer<typeof projectSchema>;
+export type GamingKeys = z.infer<typeof gamingKeys>;
+export type ClaimKeys = z.infer<typeof claim>;
 export type BasisKeys = z.infer<typeof basisEntry>;
 export type ColumnSettings = NonNullable<DataKeys['columns']> extends Map<string, infer Settings> ? Settings : never;

@@ -46,6 +46,8 @@ function entryPart({ keys, columns, location, degreeLocation }: OutlineEntry, wi
     }
     case 'spline':
       return { terms: sizes.length * (splineShape(keys).count - 1), cure: 'Use fewer knots or columns.', location };
+    case 'bins':
+      return { terms: sizes.length * (keys.edges.length - 1), cure: 'Use fewer edges or columns.', location };
     case 'log':
       return { terms: 0, cure: '', location };
   }

@@ -56,6 +56,8 @@ export function buildTerms(
     }
     if (keys.type === 'interaction') {
       added.push(...interaction(graph, chosen).map((factor) => ({ ...factor, addedBy: [{ entry }] })));
+    } else if (keys.type === 'bins') {
+      for (const column of chosen) standIn(column, entry, binsOf(graph, column, keys.edges));
     } else {
       for (const column of chosen) {
         standIn(
@@ -98,11 +100,12 @@ function plainColumn(graph: StepGraph, sample: Sample, input: number, standardiz
 }
 
 function categoricalProblems({ keys, columns = [] }: OutlineEntry, byName: Map<string, Column>) {
-  if (keys.type !== 'log' && keys.type !== 'spline') return [];
+  if (keys.type === 'polynomial' || keys.type === 'interaction') return [];
+  const need = keys.type === 'bins' ? 'bins need' : `a ${keys.type} needs`;
   return columns
     .filter(({ name }) => !byName.get(name)?.numeric)
     .map(({ name, location }) =>
-      configProblem(`${quoted(name)} is categorical, and a ${keys.type} needs numbers. Remove it here.`, location),
+      configProblem(`${quoted(name)} is categorical, and ${need} numbers. Remove it here.`, location),
     );
 }
 
@@ -129,6 +132,19 @@ function splinesOf(graph: StepGraph, { name, numeric }: Column, shape: ReturnTyp
     step: graph.add({ kind: 'spline', of: numeric.raw, knots, degree, index, outside: 'linear' }),
     name: `spline(${name})[${index + 1}]`,
   }));
+}
+
+/** The interval below the first edge has no term, as the first level of a category has none. */
+function binsOf(graph: StepGraph, { name, numeric }: Column, edges: readonly number[]): Factor[] {
+  if (!numeric) return [];
+  return edges.map((edge, index) => {
+    const own = edges.slice(index, index + 2);
+    const values = [0, 1, 0].slice(0, own.length + 1);
+    return {
+      step: graph.add({ kind: 'bands', of: numeric.raw, edges: own, closed: 'right', values }),
+      name: own.length > 1 ? `${edge}<${name}≤${own[1]}` : `${name}>${edge}`,
+    };
+  });
 }
 
 /** Puts an entry's terms at the column's place. What stood there stays, dormant, for the model without the entry. */

@@ -3,7 +3,9 @@ import { analyse } from '../analysis/analyse';
 import type { Analysis, Outcome, Plan } from '../analysis/analysis';
 import { awaitingConfirmation, confirm, isRetrainable } from '../analysis/confirm';
 import { complexity } from '../analysis/explore';
+import { gamingDetail } from '../analysis/gaming/detail';
 import type { Compute } from '../parallel/compute';
+import type { GamingDetail } from '../protocol/gaming';
 import type { Complexity } from '../protocol/model';
 import { hashSpec } from '../spec/hash';
 import type { ModelSpec } from '../spec/spec';
@@ -23,11 +25,13 @@ export class Analyst {
   private readonly outcomes;
   private readonly confirmations;
   private readonly complexities;
+  private readonly gamingDetails;
 
   constructor(private readonly caching: boolean) {
     this.outcomes = this.cache<Outcome>();
     this.confirmations = this.cache<Analysis>();
     this.complexities = this.cache<Complexity>();
+    this.gamingDetails = this.cache<{ detail?: GamingDetail }>();
   }
 
   async estimate(spec: ModelSpec, plan: Plan, retraining: Retraining, compute: Compute): Promise<Estimate> {
@@ -50,6 +54,11 @@ export class Analyst {
 
   complexity(spec: ModelSpec, compute: Compute): Promise<Complexity> {
     return remembered(this.complexities, this.keyOf(spec), () => complexity(spec, compute));
+  }
+
+  async gamingDetail(spec: ModelSpec, compute: Compute): Promise<GamingDetail | undefined> {
+    const find = async () => ({ detail: await gamingDetail(spec, compute) });
+    return (await remembered(this.gamingDetails, this.keyOf(spec), find)).detail;
   }
 
   /** Hashing reads every row, so it is not done for a cache that does not exist. */

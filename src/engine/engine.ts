@@ -1,5 +1,6 @@
 import { measureBudget } from '../analysis/confirm';
 import type { Compute } from '../parallel/compute';
+import type { GamingDetail, GamingDraft } from '../protocol/gaming';
 import type { HardenedFormat, HardenedModel } from '../protocol/hardened';
 import type { BudgetPoint, Change, Complexity } from '../protocol/model';
 import type { FileReport, Fix, FixAll, LintOptions, WhatIf } from '../protocol/report';
@@ -10,6 +11,7 @@ import { confirmed, examine } from './examine';
 import { failureMessage, failureProblem, guarded } from './failure';
 import { fixAll } from './fix-all';
 import { fixesOf, specsOf } from './fixes';
+import { gamingFix } from './gaming-fix';
 import { parseModelId, read } from './read';
 import { fileReport } from './report';
 import { review } from './review';
@@ -115,6 +117,21 @@ export class Engine {
   complexity(modelId: string, options: LintOptions, work: Work): Promise<Complexity> {
     const nothing = { degrees: [], pruning: [] };
     return explore(modelId, options, work, nothing, (spec) => this.analyst.complexity(spec, work.compute));
+  }
+
+  /** Undefined for a model that is gone or has no fit. */
+  gamingDetail(modelId: string, options: LintOptions, work: Work): Promise<GamingDetail | undefined> {
+    return explore(modelId, options, work, undefined, (spec) => this.analyst.gamingDetail(spec, work.compute));
+  }
+
+  /** The edit that gives a model this section. */
+  setUpGaming(modelId: string, draft: GamingDraft, options: LintOptions, { sources, compute }: Work): Promise<Fix> {
+    const { uri, index } = parseModelId(modelId);
+    return guarded(
+      compute,
+      async () => gamingFix(await read({ uri, options, pace: compute }, new Snapshot(sources)), index, draft, false),
+      (reason) => ({ title: '', kind: 'write-config', documents: [], withheld: failureMessage(reason) }),
+    );
   }
 
   measureBudget(modelId: string, epsilons: number[], options: LintOptions, work: Work): Promise<BudgetPoint[]> {

@@ -29,7 +29,7 @@ export interface Examination extends Revision {
 type Result = { fit: ExaminedModel; confirm?: () => Promise<Result> } | { problem: Problem };
 
 const FIGURES_ONLY: [Plan, Retraining] = [
-  { comparisons: [], reported: [], conditioning: false, rows: false },
+  { comparisons: [], reported: [], conditioning: false, rows: false, gaming: false },
   { comparisons: 'none', self: false },
 ];
 

@@ -1,6 +1,7 @@
 import { figuresBeside } from '../analysis/explore';
 import type { Compute } from '../parallel/compute';
 import { listed } from '../protocol/format';
+import { gamingChange, isEasierToGame } from '../protocol/gaming';
 import type { Change } from '../protocol/model';
 import type { FixAll } from '../protocol/report';
 import { gravity } from '../protocol/rule';
@@ -12,6 +13,7 @@ import type { Location } from '../text/location';
 import type { Analyst } from './analyst';
 import { examine, type Examination } from './examine';
 import { faithfulRewrite, specsOf } from './fixes';
+import { harmToGaming } from './offers';
 import { OtherModels } from './other-models';
 import type { Revision } from './read';
 import { byGravity } from './repeats';
@@ -23,6 +25,8 @@ interface Candidate {
   index: number;
   title: string;
   change: Change;
+  /** How it would make gaming worse. */
+  harm?: string;
 }
 
 /**
@@ -44,7 +48,8 @@ export async function fixAll(
   const touched: Location[] = [];
   let current = original;
 
-  async function attempt({ index, title, change }: Candidate): Promise<Obstacle | undefined> {
+  async function attempt({ index, title, change, harm }: Candidate): Promise<Obstacle | undefined> {
+    if (harm) return easierToGame(harm);
     const result = await faithfulRewrite(current, index, change);
     if ('reason' in result) return result;
     if (await others.areDisturbedBy(result.edits, current)) return { reason: 'another model uses the same value' };
@@ -53,6 +58,11 @@ export async function fixAll(
       return { reason: 'with the earlier fixes it would not leave the model better under attack' };
     const examination = await examine(result.after, analyst, compute);
     if (!examination.fits.some((fit) => fit.index === index)) return { reason: 'the edited model would have no fit' };
+    // Small rises add up, and a removed column can bring rows back.
+    const [before, after] = [original, examination].map(
+      ({ fits }) => fits.find((fit) => fit.index === index)?.analysis.gaming,
+    );
+    if (before && after && isEasierToGame(before, after)) return easierToGame(gamingChange(before, after));
 
     current = examination;
     onOriginalRows[index] = changed;
@@ -72,6 +82,10 @@ export async function fixAll(
   return { ...(documents.length > 0 && { fix }), passedOver: [...new Set(passedOver)] };
 }
 
+function easierToGame(harm: string): Obstacle {
+  return { reason: `it would make the model easier to game: ${harm}` };
+}
+
 function candidates(examination: Examination): Candidate[] {
   return [...review(examination).reported.values()]
     .filter(({ severity }) => gravity(severity) >= gravity('warning'))
@@ -83,6 +97,7 @@ function candidates(examination: Examination): Candidate[] {
             index: fit.index,
             title: title.charAt(0).toLowerCase() + title.slice(1),
             change,
+            harm: harmToGaming(fit, change),
           }))
         : [],
     )

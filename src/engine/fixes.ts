@@ -8,6 +8,7 @@ import type { Obstacle } from '../spec/reading';
 import type { ModelSpec } from '../spec/spec';
 import { sameModel } from '../spec/same-model';
 import type { TextEdit } from '../text/edit';
+import { gamingFix } from './gaming-fix';
 import { offerOf } from './offers';
 import { read, type Revision } from './read';
 import { draftTitle } from './report';
@@ -62,6 +63,7 @@ export async function fixesOf(revision: Revision, ruling: Ruling): Promise<Fix[]
     if ('reason' in result) fixes.push({ title, kind, documents: [], withheld: result.reason });
     else fixes.push({ title, kind, documents: revision.snapshot.documentEdits(result.edits) });
   }
+  if (ruling.gaming) fixes.push(await gamingFix(revision, ruling.gaming.model, ruling.gaming.draft, true));
   if (draft) {
     const existing = await revision.snapshot.text(draft.uri, 0);
     if ('fault' in existing && existing.absent) {

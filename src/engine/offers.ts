@@ -1,6 +1,8 @@
 import { isRetrainable } from '../analysis/confirm';
+import { gamingChange, isEasierToGame } from '../protocol/gaming';
 import type { Change } from '../protocol/model';
 import type { Obstacle, ReadModel } from '../spec/reading';
+import type { ExaminedModel } from './examine';
 import type { Revision } from './read';
 import type { Ruling } from './review';
 
@@ -25,8 +27,15 @@ export function offerOf({ reading }: Revision, ruling: Ruling): Offer {
   if (advice) offer.message += ` ${advice}`;
   if (!fit) return offer;
   const hasRivals = proposals.filter(({ change }) => change.kind !== 'mark-immutable').length > 1;
+  let harms = 0;
   for (const { title, change } of proposals) {
     const obstacle = obstacleTo(reading.models[fit.index], change);
+    const harm = harmToGaming(fit, change);
+    if (harm) {
+      const cure = (hasRivals && NOUNS[change.kind]) || 'that';
+      offer.message +=
+        harms++ > 0 ? ` So would ${cure}: ${harm}.` : ` But ${cure} would make it easier to game: ${harm}.`;
+    }
     if (!obstacle) offer.titles.push(title);
     // The message does not advise this one, so its absence is no news there.
     else if (change.kind === 'mark-immutable')
@@ -41,6 +50,12 @@ export function offerOf({ reading }: Revision, ruling: Ruling): Offer {
     }
   }
   return offer;
+}
+
+/** How a change would make gaming worse, if it would, as a clause. */
+export function harmToGaming({ analysis: { gaming, gamingAfter } }: ExaminedModel, change: Change): string | undefined {
+  const after = gamingAfter?.find((each) => JSON.stringify(each.change) === JSON.stringify(change))?.totals;
+  return gaming && after && isEasierToGame(gaming, after) ? gamingChange(gaming, after) : undefined;
 }
 
 function obstacleTo(model: ReadModel, change: Change): Obstacle | undefined {

@@ -51,6 +51,8 @@ export class Policy {
       reported: running.flatMap(kindsOf),
       conditioning: needs.some((need) => need.conditioning),
       rows: needs.some((need) => need.rows),
+      // A fix must say if it makes gaming worse, so whatever may lead to one needs these figures too.
+      gaming: needs.some((need) => need.gaming ?? need.comparisons ?? need.conditioning),
     };
   }
 

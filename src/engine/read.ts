@@ -1,3 +1,5 @@
+import { withColumnSettings } from '../config/column-settings';
+import { readProjectSettings } from '../config/project';
 import { readConfig } from '../config/read';
 import type { Pace } from '../parallel/compute';
 import type { LintOptions, ModelReport } from '../protocol/report';
@@ -24,7 +26,10 @@ interface Reader {
   read(request: Request, snapshot: Snapshot, earlier: Reading): Promise<Reading>;
 }
 
-/** A config, a script and a recording. Those for Python are loaded only for a file that needs them. */
+/**
+ * A config; a script, its recording, and what its project says of its columns. Those for Python are loaded only for a
+ * file that needs them.
+ */
 const READERS: Reader[] = [
   {
     source: 'config',
@@ -39,6 +44,15 @@ const READERS: Reader[] = [
     source: 'python',
     read: async ({ uri, pace }, snapshot, earlier) =>
       (await import('../recording/read')).readRecording(uri, snapshot, earlier, () => pace.checkpoint()),
+  },
+  {
+    source: 'python',
+    async read({ uri }, snapshot, earlier) {
+      if (earlier.models.length === 0) return earlier;
+      // Python tells letter cases apart.
+      const exactly = (names: readonly string[]) => (name: string) => names.find((each) => each === name);
+      return { ...earlier, ...withColumnSettings(earlier, await readProjectSettings(uri, snapshot), exactly) };
+    },
   },
 ];
 
@@ -64,7 +78,7 @@ export function losesModel(problem: Problem): boolean {
 
 /** Whether a problem is about a model that has its figures all the same. */
 export function isRemark({ rule }: Problem): boolean {
-  return rule === 'ill-conditioned' || rule === 'moved-table';
+  return rule === 'ill-conditioned' || rule === 'moved-table' || rule === 'unattacked';
 }
 
 export function modelId(uri: string, index: number): string {

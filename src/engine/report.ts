@@ -6,14 +6,19 @@ import { fileName } from '../protocol/file-name';
 import { listed } from '../protocol/format';
 import { type FileReport, type Finding, type ModelReport, RECORD_TITLE, type TableReport } from '../protocol/report';
 import { entryLocation } from '../rules/basis-sensitivity';
-import { type Rows, rowsWrittenOut } from '../spec/spec';
+import { type ModelSpec, type Rows, rowsWrittenOut } from '../spec/spec';
+import { hasManyValues, summarize } from '../spec/statistics';
 import type { Place } from '../text/location';
 import type { Examination, ExaminedModel } from './examine';
+import { gamingTitle } from './gaming-fix';
+import { gamingReport } from './gaming-report';
 import { offerOf } from './offers';
 import { modelId } from './read';
 import { byGravity } from './repeats';
 import { review, type Ruling } from './review';
 import { summarise } from './summary';
+
+const MOST_LEVELS = 100;
 
 export function fileReport(examination: Examination): FileReport {
   const { uri, reading, snapshot, fits } = examination;
@@ -32,7 +37,7 @@ export function fileReport(examination: Examination): FileReport {
 
 function finding(examination: Examination, id: string, ruling: Ruling): Finding {
   const { uri, snapshot } = examination;
-  const { rule, severity, location, fit, comparison, draft } = ruling;
+  const { rule, severity, location, fit, comparison, draft, gaming } = ruling;
   const { message, details, related, titles } = offerOf(examination, ruling);
   return {
     id,
@@ -48,7 +53,11 @@ function finding(examination: Examination, id: string, ruling: Ruling): Finding 
     })),
     ...(fit && { model: modelId(uri, fit.index) }),
     ...(comparison && { comparison: comparison.id }),
-    proposals: [...(ruling.recordable ? [RECORD_TITLE] : []), ...(draft ? [draftTitle(draft.uri)] : titles)],
+    proposals: [
+      ...(ruling.recordable ? [RECORD_TITLE] : []),
+      ...(gaming ? [gamingTitle(examination, gaming.model)] : []),
+      ...(draft ? [draftTitle(draft.uri)] : titles),
+    ],
   };
 }
 
@@ -98,6 +107,7 @@ function modelReport({ uri, snapshot }: Examination, fit: ExaminedModel, rulings
         name: spec.inputs[input].name,
         type: spec.inputs[input].levels ? 'categorical' : 'numeric',
         reach: analysis.reach[input],
+        levels: fewValues(spec, input),
       })),
     })),
     basis: spec.basis.map((entry) => ({
@@ -118,7 +128,16 @@ function modelReport({ uri, snapshot }: Examination, fit: ExaminedModel, rulings
     coefficients: analysis.coefficients,
     ...(amplification && { amplification: { value: amplification.value, direction: amplification.direction } }),
     exposedRows: analysis.exposedRows,
+    gaming: gamingReport(fit, snapshot),
   };
+}
+
+/** What the set-up of gaming can offer as claims. */
+function fewValues({ inputs, train }: ModelSpec, input: number): string[] | undefined {
+  const [{ levels }, values] = [inputs[input], train.inputs[input]];
+  if (levels) return levels.slice(0, MOST_LEVELS);
+  const { min, max } = summarize(values);
+  return hasManyValues(values) ? undefined : [...new Set([min, max])].map(String);
 }
 
 function fitName({ uri, cell, range }: Place): string {

@@ -2,6 +2,7 @@ import { RULE_NAMES, type RuleName } from '../protocol/rule';
 import { RULES } from '../rules';
 import { asScriptProblem } from '../rules/not-analysed';
 import type { Remark } from '../rules/rule';
+import { unattackedProblems } from '../rules/unattacked';
 import { isFatal, judgeIgnore } from '../rules/unused-ignore';
 import type { IgnoreComment, Problem } from '../spec/reading';
 import type { Examination, ExaminedModel } from './examine';
@@ -45,6 +46,7 @@ export function review(examination: Examination): Review {
 
   const said: Ruling[] = [
     ...problems.filter(({ rule }) => rules.includes(rule)).map(fromProblem),
+    ...(rules.includes('unattacked') ? reading.models.flatMap(unattackedProblems).map(fromProblem) : []),
     ...fits
       .filter(({ outscored }) => !outscored)
       .flatMap((fit) =>
@@ -77,8 +79,8 @@ export function review(examination: Examination): Review {
 
 function fromProblem({ rule, severity, ...rest }: Problem): Ruling {
   const highest = RULES[rule].severity;
-  // A reader's message has no topic but itself, less the figures, line numbers and folders in it.
-  const topic = rest.message.replace(/\d[\d,.]*/g, 'N').replace(/\S*[\\/]/g, '');
+  // Most messages have no topic but themselves, less the figures, line numbers and folders in them.
+  const topic = rest.topic ?? rest.message.replace(/\d[\d,.]*/g, 'N').replace(/\S*[\\/]/g, '');
   return { ...rest, rule, topic, severity: severity ?? (highest === 'off' ? 'warning' : highest) };
 }
 

@@ -1,16 +1,17 @@
 import { capitalised } from '../protocol/format';
-import { errorsOf } from '../protocol/measure';
+import { cleanErrorOf, errorsOf } from '../protocol/measure';
 import { gravity } from '../protocol/rule';
 import type { ExaminedModel } from './examine';
 import type { Ruling } from './review';
 
 /** The verdict on a whole model in one sentence, from what stands against it, gravest first. */
 export function summarise(
-  { spec, analysis: { figures }, recording, outscored }: ExaminedModel,
+  { spec, analysis: { figures, reach }, recording, outscored }: ExaminedModel,
   rulings: readonly Ruling[],
 ): string {
   const age = recording === 'outdated' ? 'Out of date, from an earlier run. ' : '';
-  return `${age}${outscored ? 'Not checked, since it lost its search' : headline(rulings)}: ${errorsOf(spec.family, figures)}.`;
+  const errors = (reach.some((move) => move > 0) ? errorsOf : cleanErrorOf)(spec.family, figures);
+  return `${age}${outscored ? 'Not checked, since it lost its search' : headline(rulings)}: ${errors}.`;
 }
 
 function headline(rulings: readonly Ruling[]): string {
@@ -21,6 +22,7 @@ function headline(rulings: readonly Ruling[]): string {
   }
   const warning = rulings.find(({ severity }) => gravity(severity) >= gravity('warning'));
   if (warning?.rule === 'sensitivity-budget') return 'This model is over its sensitivity budget';
+  if (warning?.rule === 'gameable') return 'This model can be gamed by misreporting';
   if (warning?.rule === 'dropped-rows') return 'Part of the table was left out';
   if (rulings.some(({ rule }) => rule === 'missing-basis')) return 'A quadratic model would be less sensitive';
   if (warning) return `This model fails the ${warning.rule} rule`;

@@ -1,4 +1,5 @@
 import { figuresBeside } from '../analysis/explore';
+import { gamingTotals } from '../analysis/gaming/measure';
 import type { Compute } from '../parallel/compute';
 import type { Change } from '../protocol/model';
 import type { Fix, WhatIf } from '../protocol/report';
@@ -22,7 +23,8 @@ export async function whatIf(revision: Revision, index: number, changes: Change[
   if (!other) return { changes, error: 'These changes cannot be made to this model.' };
   const result = await figuresBeside(spec, other, compute);
   if ('illPosed' in result) return { changes, error: result.illPosed.message };
-  return { changes, ...result, rows: rowsWrittenOut(other.train), ...(written && { fix: written.fix }) };
+  const gaming = await gamingTotals(other, compute);
+  return { changes, ...result, gaming, rows: rowsWrittenOut(other.train), ...(written && { fix: written.fix }) };
 }
 
 async function write(

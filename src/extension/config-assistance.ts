@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { CONFIG_GLOB } from '../config/names';
+import { CONFIG_GLOB, isProjectFile } from '../config/names';
 import type { Completion } from '../protocol/worker';
 import { mayBeOurs } from './catalog';
 import { reportUri, toLocation } from './documents';
@@ -7,7 +7,7 @@ import { unlessCancelled } from './notify';
 import { labelText, markdownText } from './plain-text';
 import type { Session } from './session';
 
-const CONFIGS = { scheme: 'file', pattern: CONFIG_GLOB };
+const CONFIGS = [CONFIG_GLOB, '**/pyproject.toml'].map((pattern) => ({ scheme: 'file', pattern }));
 
 const KINDS: Record<Completion['kind'], vscode.CompletionItemKind> = {
   key: vscode.CompletionItemKind.Property,
@@ -35,7 +35,7 @@ function toItem(document: vscode.TextDocument, completion: Completion, index: nu
   return item;
 }
 
-/** Completion, hover and go to definition in config files. */
+/** Completion, hover and go to definition in config files and pyproject.toml. */
 export function registerConfigAssistance(session: Session): vscode.Disposable {
   async function ask<M extends 'complete' | 'hover' | 'definition'>(
     method: M,
@@ -45,7 +45,9 @@ export function registerConfigAssistance(session: Session): vscode.Disposable {
   ) {
     const [uri, text] = [reportUri(document.uri), document.getText()];
     // A file that holds at most a word may be about to become ours.
-    if (uri === undefined || !(mayBeOurs(uri, text) || /^\s*\w*\s*$/.test(text))) return undefined;
+    if (uri === undefined) return undefined;
+    if (isProjectFile(uri) ? !text.includes('robustlint') : !(mayBeOurs(uri, text) || /^\s*\w*\s*$/.test(text)))
+      return undefined;
     return unlessCancelled(token, (signal) =>
       session.request(method, { uri, text, offset: document.offsetAt(position) }, signal),
     );

@@ -2,8 +2,17 @@
 import { type Comparison, findComparison } from '../protocol/comparison';
 import { fileName } from '../protocol/file-name';
 import { familyText, penaltyText } from '../protocol/fit-wording';
-import { capitalised, counted, formatFigure, formatNumber, formatRatio, listed } from '../protocol/format';
+import {
+  capitalised,
+  counted,
+  formatFigure,
+  formatNumber,
+  formatPercent,
+  formatRatio,
+  listed,
+} from '../protocol/format';
 import { measureOf } from '../protocol/measure';
+import { isAttacked } from '../protocol/reach';
 import type { Finding, ModelReport } from '../protocol/report';
 import { markdownText } from './plain-text';
 import { type Ratio, rivalName } from './ratios';
@@ -75,7 +84,9 @@ export function hintText(ratios: Ratio[]): string {
 
 function errors(model: ModelReport): string {
   const { name, of } = measureOf(model);
-  return `${name} ${formatFigure(of(model.heldOutLoss))}, under attack ${formatFigure(of(model.attackedLoss))}`;
+  const attacked = isAttacked(model) ? `, under attack ${formatFigure(of(model.attackedLoss))}` : '';
+  const gamed = model.gaming?.figures ? ` · ${formatPercent(model.gaming.figures.share)} gamed` : '';
+  return `${name} ${formatFigure(of(model.heldOutLoss))}${attacked}${gamed}`;
 }
 
 /** One line for the models that are fitted in one place. */

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join, win32 } from 'node:path';
 import { REPORT_DATA_ID, type ReportData } from '../protocol/dashboard';
+import type { GamingDetail } from '../protocol/gaming';
 import type { Complexity } from '../protocol/model';
 import type { FileReport } from '../protocol/report';
 import { named, subjectsOf } from '../protocol/subjects';
@@ -11,6 +12,7 @@ interface ReportContents {
   reports: readonly FileReport[];
   /** By model id. */
   complexity: ReadonlyMap<string, Complexity>;
+  gaming?: ReadonlyMap<string, GamingDetail | undefined>;
   version: string;
   /** A file's path relative to the project, with forward slashes. */
   displayPath: (uri: string) => string;
@@ -21,10 +23,11 @@ function portable(path: string): string {
   return win32.isAbsolute(path) || path.startsWith('../../') ? `…/${win32.basename(path)}` : path;
 }
 
-function embeddedData({ reports, complexity, version, displayPath }: ReportContents): string {
+function embeddedData({ reports, complexity, gaming, version, displayPath }: ReportContents): string {
   const subjects = subjectsOf(reports).map((subject) => ({
     ...named(subject, (uri) => portable(displayPath(uri))),
     complexity: complexity.get(subject.id),
+    gaming: gaming?.get(subject.id),
   }));
   // Longest first, since one URI may begin with another.
   const paths = [...new Map(subjects.flatMap((subject) => subject.paths))].sort(([a], [b]) => b.length - a.length);

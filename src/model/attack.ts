@@ -77,7 +77,7 @@ export const RADIUS_JOB = blockJob<RadiusPass, Float64Array>('radius', ({ norm, 
 /** ρ of each model. They share the rows and attack of `widest`, and have no mutable column that it lacks. */
 export async function radii(widest: ModelSpec, specs: readonly ModelSpec[], compute: Compute): Promise<number[]> {
   const { attack, train } = widest;
-  if (attack.budget === 'absolute') return specs.map(() => 1);
+  if (attack.budget === 'absolute' || mutableColumns(widest).length === 0) return specs.map(() => 1);
   const sets = specs.map(mutableColumns);
   const columns = mutableColumns(widest).map((column) => {
     const { mean, count } = summarizeCounted(train.inputs[column.input], train.copies);

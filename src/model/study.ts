@@ -73,15 +73,19 @@ export class Study {
 
   /** Fits the user's model, with a Gram matrix that also covers those that are `coming`. */
   async open(coming: readonly ModelSpec[] = []): Promise<NoFit | undefined> {
-    const { spec, compute } = this;
+    const { spec } = this;
     await this.findRadii(coming);
     for (const other of [spec, ...coming]) if (!other.kernel) this.fitterFor(other).include([other]);
-    const [fit] = spec.kernel
-      ? [await KernelFit.of(spec, spec.kernel, fittedRows(spec), compute)]
-      : await this.fitterFor(spec).fit([spec]);
+    const fit = await this.fitOf(spec);
     if ('failure' in fit) return fit;
     this.fit = fit;
     return undefined;
+  }
+
+  /** Any model on the same rows, with no figures. */
+  async fitOf(spec: ModelSpec): Promise<Fit | KernelFit | NoFit> {
+    if (spec.kernel) return KernelFit.of(spec, spec.kernel, fittedRows(spec), this.compute);
+    return (await this.fitterFor(spec).fit([spec]))[0];
   }
 
   /** Whether the user's model fits each training row by itself, so that none can be left out. */

@@ -1,3 +1,4 @@
+import type { GamingDetail, GamingDraft, GamingTotals } from './gaming';
 import type { BudgetPoint, Change, Complexity, Figures } from './model';
 import type { Finding, ModelReport, Place } from './report';
 import type { Severity } from './rule';
@@ -46,6 +47,7 @@ export interface Trial {
   rows: number;
   /** Its attacked loss once it is written, when the attack is sized to its own features. */
   resizedLoss: number;
+  gaming?: GamingTotals;
   applicable: boolean;
 }
 
@@ -56,6 +58,8 @@ export type ToDashboard =
   | { kind: 'subject'; subject?: NamedSubject; curvesHold: boolean }
   | { kind: 'complexity'; answer: Answer<Complexity> }
   | { kind: 'budget'; answer: Answer<BudgetPoint[]> }
+  | { kind: 'gaming'; answer: Answer<GamingDetail | undefined> }
+  | { kind: 'setUp'; answer: Answer<undefined> }
   | { kind: 'trial'; answer: Answer<Trial> };
 
 export type FromDashboard =
@@ -64,17 +68,19 @@ export type FromDashboard =
   | { kind: 'reveal'; place: Place }
   | { kind: 'fix'; uri: string; finding: string; title: string }
   | { kind: 'explore'; model: string }
+  | { kind: 'explore-gaming'; model: string }
+  | { kind: 'set-up-gaming'; model: string; draft: GamingDraft }
   | { kind: 'retrain'; model: string; epsilons: number[] }
   | { kind: 'try'; model: string; changes: Change[] }
   | { kind: 'apply-trial' }
-  | { kind: 'cancel'; what: 'analyses' | 'complexity' | 'budget' | 'trial' }
+  | { kind: 'cancel'; what: 'analyses' | 'complexity' | 'gaming' | 'budget' | 'trial' }
   | { kind: 'run'; action: 'create-model' | 'open-example' | 'analyse-workspace' }
   | { kind: 'run-on-file'; action: 'analyse' | 'confirm'; uri: string };
 
 /** What a report page embeds, as JSON in the element of id `REPORT_DATA_ID`. */
 export interface ReportData {
   version: string;
-  subjects: (NamedSubject & { complexity?: Complexity })[];
+  subjects: (NamedSubject & { complexity?: Complexity; gaming?: GamingDetail })[];
 }
 
 export const REPORT_DATA_ID = 'report-data';

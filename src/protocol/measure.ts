@@ -6,6 +6,12 @@ export function measureOf({ family }: { family: FamilyName }): Measure {
   return FAMILIES[family].measure;
 }
 
+/** For a model of which the attack can move nothing. */
+export function cleanErrorOf(family: FamilyName, { heldOutLoss }: Losses): string {
+  const { name, of } = FAMILIES[family].measure;
+  return `${name} is ${formatFigure(of(heldOutLoss))} on clean rows, and the attack can move no column`;
+}
+
 /** "RMSE is 3.13 on clean rows and 4.00 under attack" */
 export function errorsOf(family: FamilyName, { heldOutLoss, attackedLoss }: Losses): string {
   const { name, of } = FAMILIES[family].measure;

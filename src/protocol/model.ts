@@ -1,4 +1,4 @@
-export type BasisType = 'polynomial' | 'interaction' | 'spline' | 'log';
+export type BasisType = 'polynomial' | 'interaction' | 'spline' | 'log' | 'bins';
 
 /** One step from a model to another. Every comparison, fix and what-if is a list of these. */
 export type Change =

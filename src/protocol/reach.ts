@@ -7,6 +7,11 @@ export function columnsOf({ features }: ModelReport): FeatureReport['columns'] {
   return [...byName.values()];
 }
 
+/** False for a model that is analysed only for its gaming. */
+export function isAttacked(model: ModelReport): boolean {
+  return columnsOf(model).some(({ reach }) => reach > 0);
+}
+
 /** "weight by up to 78 or year by up to 0.34 in every row", at a multiple of the configured ε. */
 export function reachExample(model: ModelReport, multiple = 1): string {
   const examples = columnsOf(model)

@@ -1,6 +1,7 @@
 import type { Place } from '../text/location';
 import type { Comparison, ComparisonId } from './comparison';
 import type { FamilyName, LinkName } from './family';
+import type { GamingReport, GamingTotals } from './gaming';
 import type { Amplification, AttackPoint, BasisType, Change, Coefficient, ExposedRow, Figures } from './model';
 import type { RuleName, Severity } from './rule';
 
@@ -39,8 +40,11 @@ export type DropReason = 'missing' | 'zero-weight' | 'decided-level' | 'unseen-l
 export interface FeatureReport {
   name: string;
   place: Place;
-  /** `reach` is how far the attacker may move the column alone, in its own units: ε·ρ·D. 0 if immutable. */
-  columns: { name: string; type: 'numeric' | 'categorical'; reach: number }[];
+  /**
+   * `reach` is how far the attacker may move the column alone, in its own units: ε·ρ·D. 0 if immutable.
+   * `levels` are the first of a categorical column, or the values of a numeric one that has two.
+   */
+  columns: { name: string; type: 'numeric' | 'categorical'; reach: number; levels?: string[] }[];
 }
 
 export interface BasisReport {
@@ -102,6 +106,7 @@ export interface ModelReport extends Figures {
   coefficients: Coefficient[];
   amplification?: Amplification;
   exposedRows: ExposedRow[];
+  gaming?: GamingReport;
 }
 
 /** The result of linting one model config, data config, script or notebook. */
@@ -163,5 +168,5 @@ export const RECORD_TITLE = 'Run and Record';
 
 /** A changed model beside the current one. */
 export type WhatIf =
-  | { changes: Change[]; figures: Figures; rows: number; resizedLoss: number; fix?: Fix }
+  | { changes: Change[]; figures: Figures; rows: number; resizedLoss: number; gaming?: GamingTotals; fix?: Fix }
   | { changes: Change[]; error: string };

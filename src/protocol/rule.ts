@@ -4,6 +4,8 @@ export const RULE_NAMES = [
   'feature-count',
   'smoothing-sensitivity',
   'missing-ridge',
+  'gameable',
+  'unattacked',
   'missing-basis',
   'ill-conditioned',
   'dominant-rows',
@@ -31,7 +33,10 @@ export function gravity(severity: Severity): number {
 export interface RuleSetting {
   /** Replaces the rule's highest severity. */
   severity?: Severity | 'off';
-  /** For `sensitivity-budget`: the largest share of the held-out loss that sensitivity may reach. */
+  /**
+   * For `sensitivity-budget`: the largest share of the held-out loss that sensitivity may reach.
+   * For `gameable`: the largest share gamed that is no warning.
+   */
   max?: number;
 }
 export type RuleSettings = Partial<Record<RuleName, RuleSetting>>;

@@ -53,7 +53,7 @@ export function subjectsOf(reports: readonly FileReport[]): Subject[] {
 
 /** Every file that a subject names. */
 function urisOf({ uri, model, findings }: Subject): string[] {
-  const parts = model ? [model, model.kernel, model.smoothing, ...model.features, ...model.basis] : [];
+  const parts = model ? [model, model.kernel, model.smoothing, model.gaming, ...model.features, ...model.basis] : [];
   const places = [...parts, ...findings, ...findings.flatMap(({ related }) => related)];
   const tables = model?.tables ?? [];
   return [...new Set([uri, ...tables.map((table) => table.uri), ...places.flatMap((part) => part?.place.uri ?? [])])];

@@ -1,3 +1,4 @@
+import type { GamingDetail, GamingDraft } from './gaming';
 import type { HardenedFormat, HardenedModel } from './hardened';
 import type { BudgetPoint, Change, Complexity } from './model';
 import type { FileReport, Fix, FixAll, Place, WhatIf } from './report';
@@ -32,6 +33,8 @@ export interface Requests {
   fixAll: { params: { uri: string }; result: FixAll };
   whatIf: { params: { model: string; changes: Change[] }; result: WhatIf };
   complexity: { params: { model: string }; result: Complexity };
+  gamingDetail: { params: { model: string }; result: GamingDetail | undefined };
+  setUpGaming: { params: { model: string; draft: GamingDraft }; result: Fix };
   measureBudget: { params: { model: string; epsilons: number[] }; result: BudgetPoint[] };
   harden: { params: { model: string; format: HardenedFormat }; result: HardenedModel };
   /** The offline page for these files, with their warnings confirmed. */

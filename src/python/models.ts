@@ -5,6 +5,7 @@ import { editsFor } from './edits/editor';
 import { Drafter, type ReadTable } from './fit/draft';
 import { type Failed, Fit, MODEL_LIMIT, SplitRecord } from './fit/fit';
 import { Renaming } from './fit/labels';
+import { offsetColumnOf } from './fit/offset-column';
 import { distinctProblems, failedFit, notAnalysed, unfitted } from './fit/problems';
 import { recipeOf } from './fit/recipe';
 import { Texts } from './fit/texts';
@@ -69,6 +70,9 @@ export async function readModels(
         isLastFold: fit.standing === 'last-fold',
         edits: (change) => editsFor(change, editable),
         recipe: () => recipeOf(outcome, built.leaves),
+        header: tables.flatMap(({ table }) => table.header),
+        labelOf: (name) => built.labels.column(name),
+        offsetColumn: offsetColumnOf(outcome, built),
       });
     } catch (error) {
       const unknown = (reason: string) => new Unknown(reason, outcome.X.location);

@@ -13,7 +13,7 @@ export const illPosed: Rule = {
 - it has no ridge, and has more terms than rows, classes that it separates perfectly, or a fit that is exact;
 - its target is constant, or lies outside the family's range, such as a negative count or a third class;
 - it takes the log of a value that is 0 or less;
-- none of its columns is mutable, so there is nothing to attack;
+- none of its columns is mutable, and it has no \`gaming\` section, so there is nothing to measure;
 - a relative budget on the raw scale would move a column by more than its standard deviation;
 - too few rows lie within a Huber model's \`delta\`: fewer than twice the number of terms.
 

@@ -8,6 +8,7 @@ import { droppedRows } from './dropped-rows';
 import { featureCount } from './feature-count';
 import { featureSensitivity } from './feature-sensitivity';
 import { fewLandmarks } from './few-landmarks';
+import { gameable } from './gameable';
 import { illConditioned } from './ill-conditioned';
 import { illPosed } from './ill-posed';
 import { missingBasis } from './missing-basis';
@@ -17,6 +18,7 @@ import { notAnalysed } from './not-analysed';
 import type { Rule } from './rule';
 import { sensitivityBudget } from './sensitivity-budget';
 import { smoothingSensitivity } from './smoothing-sensitivity';
+import { unattacked } from './unattacked';
 import { unusedIgnore } from './unused-ignore';
 
 export const RULES: Record<RuleName, Rule> = {
@@ -25,6 +27,8 @@ export const RULES: Record<RuleName, Rule> = {
   'feature-count': featureCount,
   'smoothing-sensitivity': smoothingSensitivity,
   'missing-ridge': missingRidge,
+  gameable,
+  unattacked,
   'missing-basis': missingBasis,
   'ill-conditioned': illConditioned,
   'dominant-rows': dominantRows,

@@ -2,7 +2,7 @@ import type { Analysis, Plan } from '../analysis/analysis';
 import type { Comparison } from '../protocol/comparison';
 import type { Change } from '../protocol/model';
 import type { RuleName, RuleSetting, Severity } from '../protocol/rule';
-import type { ReadModel } from '../spec/reading';
+import type { Problem, ReadModel } from '../spec/reading';
 import type { Location, Place } from '../text/location';
 
 /** A model with its figures: all that a rule may look at. */
@@ -40,6 +40,7 @@ export interface Remark {
   proposals?: Proposal[];
   /** A model config to offer. */
   draft?: { uri: string; text: string };
+  gaming?: Problem['gaming'];
   /** Whether to offer Run and Record. */
   recordable?: boolean;
 }

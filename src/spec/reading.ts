@@ -1,8 +1,10 @@
+import type { GamingDraft } from '../protocol/gaming';
 import type { Change } from '../protocol/model';
 import type { RuleName, RuleSettings, Severity } from '../protocol/rule';
 import type { TableRequest, TableResult } from '../table/table';
 import type { TextEdit } from '../text/edit';
 import type { Location, Place } from '../text/location';
+import type { OffsetColumn } from './gaming';
 import type { Recipe } from './recipe';
 import type { ModelSpec } from './spec';
 
@@ -24,14 +26,21 @@ export interface Sources {
 
 /** Something that a reader has to say without fitting anything. */
 export interface Problem {
-  rule: Extract<RuleName, 'config' | 'data' | 'ill-posed' | 'not-analysed' | 'ill-conditioned' | 'moved-table'>;
+  rule: Extract<
+    RuleName,
+    'config' | 'data' | 'ill-posed' | 'not-analysed' | 'ill-conditioned' | 'moved-table' | 'unattacked'
+  >;
   /** Absent means the rule's own. */
   severity?: Severity;
   message: string;
+  /** What it is about, where its message less its figures would not tell it from another. */
+  topic?: string;
   location: Location;
   related?: { place: Place; message: string }[];
   /** For `not-analysed`: a model config that holds what was understood. */
   draft?: { uri: string; text: string };
+  /** For `unattacked`: a section to offer for the model at this place among the reading's. */
+  gaming?: { model: number; draft: GamingDraft };
   /** Running and recording the file would settle it. */
   recordable?: boolean;
 }
@@ -59,6 +68,14 @@ export interface ReadModel {
   edits(change: Change): TextEdit[] | Obstacle;
   /** Worked out only when a model is to be exported. */
   recipe: () => Recipe;
+  /** The columns of the tables that it was read from. Absent where only its own are known, as in a recording. */
+  header?: string[];
+  /** What a script calls a column of the header. */
+  labelOf?: (name: string) => string;
+  /** Set where the offset is one column of the table, or its logarithm. */
+  offsetColumn?: OffsetColumn;
+  /** The columns that the user has marked immutable. */
+  trusted?: string[];
   /** Set where a library's iterative solver or cut-off may stop short of the exact optimum; says which, in a clause. */
   solver?: { kind: 'iterative' | 'cut-off'; description: string };
   /** Set for a candidate that lost its search. It has figures, and no comparisons or findings. */

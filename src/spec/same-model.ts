@@ -1,5 +1,5 @@
-import { activeTerms, isPenalised, type ModelSpec, type Penalty, type Rows } from './spec';
-import { inputsOfSteps, type Step } from './step';
+import { activeTerms, inputsRead, isPenalised, type ModelSpec, type Penalty, type Rows } from './spec';
+import type { Step } from './step';
 
 /**
  * Whether two specs describe one model. Removing a feature can bring back the rows that lacked it, so this passes over
@@ -51,8 +51,7 @@ function outline(spec: ModelSpec): string {
   const shapes: string[][] = [];
   for (const step of spec.steps) shapes.push(factorsOf(step, shapes, spec));
   const terms = activeTerms(spec);
-  const inputsOf = inputsOfSteps(spec.steps);
-  const used = [...new Set(terms.flatMap(({ step }) => [...inputsOf[step]]))].map((input) => spec.inputs[input]);
+  const used = inputsRead(spec).map((input) => spec.inputs[input]);
   const mutable = used.filter((input) => input.mutable).map(({ name, scale }) => JSON.stringify([name, scale]));
   const distinct = new Set(terms.map(({ step }) => shapes[step].join('*')));
   const settings = [kernel, smoothing, attack].map((setting) =>

@@ -2,7 +2,8 @@ import type { FamilyName, LinkName } from '../protocol/family';
 import type { BasisType } from '../protocol/model';
 import type { TableReport } from '../protocol/report';
 import type { Location } from '../text/location';
-import type { Step, StepId } from './step';
+import type { Gaming } from './gaming';
+import { inputsOfSteps, type Step, type StepId } from './step';
 
 /** A model as plain data: raw inputs on chosen rows, the steps from them to terms, and where the user wrote each. */
 export interface ModelSpec {
@@ -21,10 +22,11 @@ export interface ModelSpec {
   kernel?: Kernel;
   smoothing?: { sigma: number; draws: number };
   attack: Attack;
+  gaming?: Gaming;
   target: Target;
   inputs: Input[];
   /**
-   * For a script: further raw columns that reach the prediction by a way that no step describes, as through the offset
+   * Further raw columns that reach the prediction by a way that no step describes, as through the offset
    * or the key of a join. They count as if an input's `derivedFrom` named them.
    */
   unfollowed?: string[];
@@ -174,6 +176,8 @@ export interface Places {
   testPath?: Location;
   target?: Location;
   attack?: Location;
+  /** Only for a config that has a section of its own. */
+  gaming?: Location;
   /** The family, or a script's estimator. */
   estimator?: Location;
   /** The ridge, or a script's `alpha` or `C`. */
@@ -195,4 +199,10 @@ export function rowsWrittenOut({ count, copies }: Pick<Rows, 'count' | 'copies'>
 
 export function activeTerms(spec: Pick<ModelSpec, 'terms'>): Term[] {
   return spec.terms.filter((term) => !term.replacedBy?.length);
+}
+
+/** The inputs on which the active terms depend. */
+export function inputsRead(spec: Pick<ModelSpec, 'terms' | 'steps'>): number[] {
+  const inputsOf = inputsOfSteps(spec.steps);
+  return [...new Set(activeTerms(spec).flatMap(({ step }) => [...inputsOf[step]]))];
 }

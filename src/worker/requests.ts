@@ -4,6 +4,7 @@ import type { Work } from '../engine/engine';
 import { parseModelId } from '../engine/read';
 import { reportPage } from '../host/report-page';
 import { displayPath } from '../host/uri';
+import type { GamingDetail } from '../protocol/gaming';
 import type { Complexity } from '../protocol/model';
 import type { FileReport, LintOptions } from '../protocol/report';
 import type { Cursor, FromWorker, Method, Params, Result } from '../protocol/worker';
@@ -46,11 +47,15 @@ function handlersFor(analyses: Analyses): Handlers {
   async function page({ uris, version }: Params<'reportPage'>, work: Work): Promise<string> {
     const reports: FileReport[] = [];
     const complexity = new Map<string, Complexity>();
+    const gaming = new Map<string, GamingDetail | undefined>();
     for (const uri of uris) {
       const options: LintOptions = { verify: optionsOf(uri).verify === 'all' ? 'all' : 'warnings', dashboard: true };
       const report = await engine.lint(uri, options, work);
       reports.push(report);
-      for (const { id } of report.models) complexity.set(id, await engine.complexity(id, options, work));
+      for (const { id, gaming: section } of report.models) {
+        complexity.set(id, await engine.complexity(id, options, work));
+        if (section) gaming.set(id, await engine.gamingDetail(id, options, work));
+      }
     }
     // Among several workspace folders, a path begins with its folder's name.
     const roots = new Set(uris.map((uri) => work.sources.root(uri)));
@@ -58,7 +63,7 @@ function handlersFor(analyses: Analyses): Handlers {
       const root = [...roots].find((folder) => uri.startsWith(folder)) ?? work.sources.root(uris[0]);
       return displayPath(uri, roots.size > 1 ? new URL('..', root).href : root);
     };
-    return reportPage({ reports, complexity, version, displayPath: pathOf }, workspace.distFolder);
+    return reportPage({ reports, complexity, gaming, version, displayPath: pathOf }, workspace.distFolder);
   }
 
   const { typing, request, exploration } = PRIORITY;
@@ -94,6 +99,14 @@ function handlersFor(analyses: Analyses): Handlers {
     complexity: {
       priority: exploration,
       run: ({ model }, work) => engine.complexity(model, optionsOfModel(model), work),
+    },
+    gamingDetail: {
+      priority: exploration,
+      run: ({ model }, work) => engine.gamingDetail(model, optionsOfModel(model), work),
+    },
+    setUpGaming: {
+      priority: request,
+      run: ({ model, draft }, work) => engine.setUpGaming(model, draft, optionsOfModel(model), work),
     },
     measureBudget: {
       priority: exploration,

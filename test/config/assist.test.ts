@@ -24,13 +24,13 @@ const JSON_HEAD = '{ "robustlint": 1, "data": "d.data.yaml",\n';
 
 describe('completion', () => {
   test.each([
-    ['yaml', '|', 'robustlint data model features basis attack smoothing rules'],
-    ['yaml', `${HEAD}fea|\nmodel: {}`, 'features basis attack smoothing rules'],
+    ['yaml', '|', 'robustlint data model features basis attack gaming smoothing rules'],
+    ['yaml', `${HEAD}fea|\nmodel: {}`, 'features basis attack gaming smoothing rules'],
     ['yaml', `${HEAD}attack:\n  |`, ATTACK],
     ['yaml', `${HEAD}attack:\n  norm: 2\n  eps|\nfeatures: [a]`, 'epsilon budget scale wasserstein'],
     ['yaml', `${HEAD}attack: { |\nfeatures: [a]`, ATTACK],
     ['yaml', `${HEAD}attack: { budget: | }`, 'relative absolute'],
-    ['yaml', `${HEAD}basis:\n  - type: |`, 'polynomial interaction spline log'],
+    ['yaml', `${HEAD}basis:\n  - type: |`, 'polynomial interaction spline log bins'],
     ['yaml', `${HEAD}basis:\n  - type: spline\n    |`, 'columns knots degree'],
     ['yaml', `${HEAD}rules:\n  aliased-term: |`, 'off hint information warning error'],
     ['yaml', `${HEAD}features: [a, |`, 'b c kind flag'],
@@ -47,8 +47,8 @@ describe('completion', () => {
     ['json', '{ "Name": "Part", "|" }', ''],
     ['toml', `${TOML}[attack]\n|`, ATTACK],
     ['toml', `${TOML}oops\nattack.|\nalso bad`, ATTACK],
-    ['toml', `${TOML}[a|`, 'model features basis attack smoothing rules'],
-    ['toml', `${TOML}[[basis]]\ntype = |`, 'polynomial interaction spline log'],
+    ['toml', `${TOML}[a|`, 'model features basis attack gaming smoothing rules'],
+    ['toml', `${TOML}[[basis]]\ntype = |`, 'polynomial interaction spline log bins'],
     ['toml', 'robustlint = 1\nfeatures = ["a", "|\ndata = "d.data.yaml"', 'b c kind flag'],
   ])('%s %j', async (format, text, labels) => {
     expect((await at(complete, format, text)).map(({ label }) => label).join(' ')).toBe(labels);

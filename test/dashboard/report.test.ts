@@ -9,7 +9,7 @@ import { Engine } from '../../src/engine/engine';
 import { reportPage } from '../../src/host/report-page';
 import { toPath } from '../../src/host/uri';
 import { BROWSER_FLAGS, installBrowser } from '../editor/support/install';
-import { ROOT, tempWorkspace, type Workspace } from '../support/workspace';
+import { ROOT, tempWorkspace, Workspace } from '../support/workspace';
 import { CARS, HOSTILE_NAMES, hostileFiles, seriousViolations, wideFiles } from './support';
 
 const dist = mkdtempSync(join(tmpdir(), 'robustlint-dist-'));
@@ -28,12 +28,15 @@ afterAll(async () => {
 async function write(workspace: Workspace, files: string[], base = workspace.folder) {
   const engine = new Engine({ cache: true });
   const options = { verify: 'none', dashboard: true } as const;
-  const [reports, complexity] = [[], new Map()];
+  const [reports, complexity, gaming] = [[], new Map(), new Map()];
   for (const file of files) reports.push(await engine.lint(workspace.uri(file), options, workspace.work()));
   const models = reports.flatMap((report) => report.models);
-  for (const { id } of models) complexity.set(id, await engine.complexity(id, options, workspace.work()));
+  for (const { id } of models) {
+    complexity.set(id, await engine.complexity(id, options, workspace.work()));
+    gaming.set(id, await engine.gamingDetail(id, options, workspace.work()));
+  }
   const displayPath = (uri) => relative(base, toPath(uri)).replaceAll('\\', '/');
-  return { models, html: reportPage({ reports, complexity, version: '1.2.3', displayPath }, dist) };
+  return { models, html: reportPage({ reports, complexity, gaming, version: '1.2.3', displayPath }, dist) };
 }
 
 /** Opens the page, and fails the test if it logs anything, opens a dialog or asks for another file. */
@@ -76,6 +79,35 @@ test('shows every view of a model, with what a reviewer needs to repeat it', asy
   expect(text).not.toMatch(/undefined|NaN|Infinity|exposure|[α-δζ-ωΑ-Ω]/);
 });
 
+test('shows gaming for a scorecard and a price, and leaves out the views of an attack that can move nothing', async () => {
+  const examples = new Workspace(join(ROOT, 'examples'));
+  const { models, html } = await write(examples, ['gaming/scorecard.model.yaml', 'gaming/pricing.model.yaml']);
+  const page = await open(tempWorkspace(), html);
+  const [card, price] = ['scorecard', 'pricing'].map((name) =>
+    page.locator('article', { has: page.getByRole('heading', { name }) }),
+  );
+  const views = await card.locator('[data-view]').evaluateAll((all) => all.map((view) => view.dataset.view));
+  expect(views).toEqual(['Overview', 'Gaming', 'Coefficients']);
+
+  const { refused, flipped, flippedPositive, columns } = models[0].gaming.figures;
+  const view = card.locator('[data-view="Gaming"]');
+  expect((await view.locator('.tiles .figure').allInnerTexts()).map(Number)).toEqual([
+    refused,
+    flipped,
+    flippedPositive,
+  ]);
+  for (const { name, alone, checked } of columns) {
+    const cells = await view.getByRole('row', { name }).locator('td').allInnerTexts();
+    expect(cells.map(Number)).toEqual([alone.flipped, checked.flipped]);
+  }
+  for (const article of [card, price]) {
+    expect(await article.locator('[data-view="Gaming"] .chart').count()).toBe(3);
+    expect(await article.locator('[data-view="Gaming"] .card').first().innerText()).toMatch(/^Line [\d,]+[^]* → /);
+  }
+  expect(await page.locator('main').innerText()).not.toMatch(/undefined|NaN|Infinity/);
+  expect(await seriousViolations(page.locator('body'))).toEqual([]);
+});
+
 test('its slider gives the figures of a model that is configured with that ε', async () => {
   const workspace = tempWorkspace({
     'cars.model.yaml': CARS,
@@ -111,7 +143,7 @@ test('is the same bytes wherever the project lies, and names no folder of the ma
 test('keeps columns named as markup as plain text', async () => {
   const workspace = tempWorkspace(hostileFiles());
   const page = await open(workspace, (await write(workspace, ['hostile.model.json'])).html);
-  for (const view of ['Overview', 'Features', 'Coefficients', 'Rows']) {
+  for (const view of ['Overview', 'Gaming', 'Features', 'Coefficients', 'Rows']) {
     const text = await page.locator(`[data-view="${view}"]`).innerText();
     for (const name of HOSTILE_NAMES) expect(text).toContain(name);
   }

@@ -22,9 +22,11 @@ export function referenceTable(name: string): string {
 export function hostileFiles(): Record<string, string> {
   const table = referenceTable('cars.csv').replace('cylinders,displacement,horsepower,weight', HOSTILE_NAMES.join());
   const data = { path: 'data/hostile.csv', target: 'mpg' };
+  const columns = Object.fromEntries(HOSTILE_NAMES.map((name) => [name, { down: '10%' }]));
+  const gaming = { wants: 'higher', threshold: 25, columns };
   return {
     'data/hostile.csv': table,
-    'hostile.model.json': JSON.stringify({ robustlint: 1, data, features: HOSTILE_NAMES }, undefined, 2),
+    'hostile.model.json': JSON.stringify({ robustlint: 1, data, features: HOSTILE_NAMES, gaming }, undefined, 2),
   };
 }
 

@@ -31,6 +31,13 @@ test('the notebook is warned about one of two collinear terms, which settles the
   expect(findingOf(report, 'feature-sensitivity', 's2').message).toContain('Dropping "s1" settles this too.');
 });
 
+test('the scorecard as a script gives the figures of its config', async () => {
+  const [fromConfig, fromScript] = [await check('gaming/scorecard.model.yaml'), await check('gaming/scorecard.py')].map(
+    ({ models }) => JSON.stringify(models[0].gaming.figures, (_, value) => value?.toPrecision?.(7) ?? value),
+  );
+  expect(fromScript).toBe(fromConfig);
+});
+
 test.each([
   ['too-simple', 'missing-basis', 'information'],
   ['feature-count', 'feature-count', 'warning'],

@@ -47,7 +47,7 @@ was compared, and leaves the file's other models alone. Where one is withheld, t
 
 \`--fix\` and Fix All take the warnings on bases first and then those on features, apply the first fix of one, analyse again,
 and repeat. They never mark a column immutable, skip a value that another model uses, and skip a fix that would leave the model worse under the
-original attack on the original rows.`;
+original attack on the original rows, or easier to game.`;
 
 const exampleWorkspace = ({ file, text }) => tempWorkspace({ [file]: text }, join(ROOT, 'examples/data'));
 

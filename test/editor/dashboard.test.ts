@@ -5,6 +5,7 @@ import { Editor, textsOf } from './support/editor';
 
 const VIEWS = {
   Overview: 'What makes it sensitive',
+  Gaming: 'Who could gain by misreporting?',
   Features: 'Does each part pay its way?',
   Complexity: 'Polynomial degree',
   Budget: 'If the model is attacked',
@@ -89,7 +90,7 @@ test('every view draws, within the side panel, with nothing serious for axe-core
 
 test('the tabs work by keyboard', async () => {
   await panel.getByRole('tab', { name: 'What if' }).focus();
-  for (const key of ['Home', 'ArrowRight', 'Enter']) await editor.page.keyboard.press(key);
+  for (const key of ['Home', 'ArrowRight', 'ArrowRight', 'Enter']) await editor.page.keyboard.press(key);
   await panel.getByRole('tabpanel', { name: 'Features' }).waitFor();
   await panel.locator('[role=tab]:focus', { hasText: 'Features' }).waitFor();
   expect(

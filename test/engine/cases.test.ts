@@ -82,6 +82,22 @@ function expectRidge({ bestRidge: best, warnings }, model, findings) {
   else if (warnings && best.gain > Math.max(0.065, 3 * best.gainError)) expect(isSaid).toBe(true);
 }
 
+/** The reference tries a grid of claims, so we may find a little more. */
+function expectGaming(want, got) {
+  const expectPart = (label, wanted, own) => {
+    for (const [key, value] of Object.entries(wanted).filter(([, each]) => typeof each === 'number')) {
+      const counts = { refused: 0, flipped: 1 + 0.01 * value, flippedPositive: 1 + 0.01 * value };
+      const allowed = counts[key] ?? 0.002 * Math.abs(want.mean - want.honestMean);
+      expect(Math.abs(own[key] - value), `${label} ${key}: ${own[key]} against ${value}`).toBeLessThanOrEqual(allowed);
+    }
+  };
+  expectPart('gaming', want, got);
+  expect(got.columns.map(({ name }) => name)).toEqual(want.columns.map(({ name }) => name));
+  for (const [k, column] of want.columns.entries()) {
+    for (const part of ['alone', 'checked']) expectPart(`${column.name} ${part}`, column[part], got.columns[k][part]);
+  }
+}
+
 /** A verdict or a list of warnings that is null lies too near a threshold to insist on. */
 function expectComparisons(want, model, findings, verify) {
   expectFigures('the model', model, want);
@@ -102,6 +118,7 @@ function expectComparisons(want, model, findings, verify) {
     }
   }
   if (want.bestRidge) expectRidge(want, model, findings);
+  if (want.gaming) expectGaming(want.gaming, model.gaming.figures);
 
   const compared = findings.filter(({ comparison }) => comparison);
   for (const finding of compared) {

@@ -2,6 +2,9 @@ import { capitalised, formatFigure, formatNumber, formatPercent } from '../../sr
 import { measureOf } from '../../src/protocol/measure';
 import type { ModelReport } from '../../src/protocol/report';
 
+export const NOT_ATTACKED =
+  'The attack can move no column of this model. The Gaming view shows what misreporting would win.';
+
 /** Such as "RMSE" or "Log loss", to start a label with. */
 export function measureLabel(model: ModelReport): string {
   return capitalised(measureOf(model).name);

@@ -43,6 +43,16 @@ export function facts(entries: readonly (false | undefined | [string, Child])[])
   return h('dl', { class: 'facts' }, pairs);
 }
 
+/** Large figures side by side, each with a label above and a caption below. */
+export function tiles(entries: readonly (false | [label: string, figure: string, caption: string])[]): HTMLElement {
+  const items = entries
+    .filter((entry) => entry !== false)
+    .map(([label, figure, caption]) =>
+      h('div', {}, h('dt', {}, label), h('dd', { class: 'figure' }, figure), h('dd', { class: 'note' }, caption)),
+    );
+  return h('dl', { class: 'tiles' }, items);
+}
+
 /** The first cell of a row is its heading, and the rest are figures. */
 export function table(label: string, headings: readonly string[], rows: readonly Child[][]): HTMLElement {
   const head = h(

@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { formatNumber } from '../../src/protocol/format';
 import type { Amplification } from '../../src/protocol/model';
+import { isAttacked } from '../../src/protocol/reach';
 import type { ModelReport } from '../../src/protocol/report';
 import { INK, legend, NUMBER_AXIS } from '../charts/chart';
 import { rowChart, rowIndex } from '../charts/row-chart';
@@ -135,6 +136,11 @@ function directionSection(scene: ModelScene): HTMLElement {
 
 export function coefficients(scene: ModelScene): Child {
   const shifts = shiftsOf(scene.model);
+  if (!isAttacked(scene.model) && shifts.length > 0) {
+    const rows = shifts.map(({ name, from }) => [name, formatNumber(from, 4)]);
+    const draw = (shown: string[][]) => table('Coefficients', ['Term', 'Coefficient'], shown);
+    return section('The coefficients', shortened(scene, 'coefficient rows', rows, 20, draw));
+  }
   return [
     columns(shiftSection(scene, shifts), directionSection(scene)),
     shifts.length > 0 &&

@@ -1,39 +1,29 @@
 import { formatNumber } from '../../src/protocol/format';
-import { reachExample } from '../../src/protocol/reach';
+import { isAttacked, reachExample } from '../../src/protocol/reach';
 import { effectBars, isRated } from '../charts/effect-charts';
 import { effectsOf, onePerPart } from '../data/effects';
-import { errorChange, errorOf, formatChange, formatError, measureLabel, signed } from '../data/wording';
+import { errorChange, errorOf, formatChange, formatError, measureLabel, NOT_ATTACKED, signed } from '../data/wording';
 import type { ModelScene } from '../scene';
 import { h, type Child } from '../ui/dom';
 import { severityIcon } from '../ui/icons';
-import { columns, note, section, shortened } from '../ui/parts';
+import { columns, note, section, shortened, tiles } from '../ui/parts';
 import { analysed } from './analysed';
 import { findingList } from './findings';
 
-function tile(label: string, figure: string, caption: string): HTMLElement {
-  return h('div', {}, h('dt', {}, label), h('dd', { class: 'figure' }, figure), h('dd', { class: 'note' }, caption));
-}
-
 function headline({ model }: ModelScene): Child {
-  const { heldOutLoss: clean, verified, tables, attack } = model;
+  const { heldOutLoss: clean, attackedLoss, verified, tables, attack } = model;
   const cost = errorOf(model, clean + (verified ?? model).sensitivity) - errorOf(model, clean);
+  const title = `${measureLabel(model)} of ${model.target}`;
+  const rows = tables.some(({ role }) => role === 'test') ? 'test rows' : 'held out';
+  if (!isAttacked(model))
+    return section(title, tiles([['Clean', formatError(model, clean), rows]]), note(NOT_ATTACKED));
   return section(
-    `${measureLabel(model)} of ${model.target}`,
-    h(
-      'dl',
-      { class: 'tiles' },
-      tile('Clean', formatError(model, clean), tables.some(({ role }) => role === 'test') ? 'test rows' : 'held out'),
-      tile(
-        'Attacked',
-        formatError(model, model.attackedLoss),
-        formatChange(errorChange(model, clean, model.attackedLoss)),
-      ),
-      tile(
-        'Cost to defend',
-        signed(cost, (size) => formatNumber(size, 2)),
-        verified ? 'retrained' : 'predicted',
-      ),
-    ),
+    title,
+    tiles([
+      ['Clean', formatError(model, clean), rows],
+      ['Attacked', formatError(model, attackedLoss), formatChange(errorChange(model, clean, attackedLoss))],
+      ['Cost to defend', signed(cost, (size) => formatNumber(size, 2)), verified ? 'retrained' : 'predicted'],
+    ]),
     note(
       `The attack (ε = ${formatNumber(attack.epsilon)}) may move ${reachExample(model)}. `,
       'Training against it costs accuracy on clean data: that cost is the model’s ',

@@ -16,23 +16,42 @@ function outcome({ family, target }: ModelReport, row: ExposedRow): string {
     : `${target} is ${formatNumber(row.target, 4)}, predicted ${formatNumber(row.prediction)}`;
 }
 
-function card(scene: ModelScene, uri: string, row: ExposedRow): HTMLElement {
-  const { line, timesMean, share } = row;
-  const start = { line, column: 1 };
+function rowName(uri: string, line: number): string {
+  return `${capitalised(rowNoun(uri))} ${formatCount(line)}`;
+}
+
+/** A row of a table, with a figure beside its name. A click goes to its line. */
+export function rowCard(
+  scene: ModelScene,
+  { uri, line }: { uri: string; line: number },
+  figure: Child,
+  ...content: Child[]
+): HTMLElement {
+  const [name, start] = [rowName(uri, line), { line, column: 1 }];
   // The editor cannot show a line of a binary file.
   const binary = rowNoun(uri) === 'row' || /\.gz$/i.test(uri);
-  const name = `${capitalised(rowNoun(uri))} ${formatCount(line)}`;
-  const moves = row.moves.filter(({ change }) => change !== 0);
-  const cells = moves
-    .slice(0, MOVES_SHOWN)
-    .map(({ column, value, change }) => [column, formatNumber(value, 5), signed(change)]);
   const opener = binary ? name : placeLink(scene, name, { uri, range: { start, end: start } });
   return h(
     'li',
     { class: opener === name ? 'card' : 'card clickable' },
-    h('p', { class: 'spread' }, h('strong', {}, opener), h('span', {}, `${formatRatio(timesMean)} the average`)),
+    h('p', { class: 'spread' }, h('strong', {}, opener), h('span', {}, figure)),
+    content,
+  );
+}
+
+function card(scene: ModelScene, uri: string, row: ExposedRow): HTMLElement {
+  const { line, timesMean, share } = row;
+  const moves = row.moves.filter(({ change }) => change !== 0);
+  const cells = moves
+    .slice(0, MOVES_SHOWN)
+    .map(({ column, value, change }) => [column, formatNumber(value, 5), signed(change)]);
+  return rowCard(
+    scene,
+    { uri, line },
+    `${formatRatio(timesMean)} the average`,
     note(`${outcome(scene.model, row)}. ${formatPercent(share)} of all the harm that the attack does.`),
-    cells.length > 0 && table(`Worst change to ${name.toLowerCase()}`, ['Column', 'Value', 'Change'], cells),
+    cells.length > 0 &&
+      table(`Worst change to ${rowName(uri, line).toLowerCase()}`, ['Column', 'Value', 'Change'], cells),
     moves.length > MOVES_SHOWN && note('The other columns move less.'),
   );
 }

@@ -1,7 +1,9 @@
 import type { Trial } from '../../src/protocol/dashboard';
-import { capitalised, formatCount, formatNumber } from '../../src/protocol/format';
+import { capitalised, formatCount, formatNumber, formatPercent } from '../../src/protocol/format';
+import { gamingChange, isEasierToGame } from '../../src/protocol/gaming';
 import { measureOf } from '../../src/protocol/measure';
 import type { Figures } from '../../src/protocol/model';
+import { isAttacked } from '../../src/protocol/reach';
 import { hardenedLoss } from '../data/budget';
 import { ABSENT, changesOf, draftFor, PRESENT, switchKernel, type Draft } from '../data/draft';
 import { errorChange, errorOf, formatChange, formatError, signed } from '../data/wording';
@@ -87,14 +89,15 @@ function controls(scene: ModelScene, draft: Draft, edit: Edit): HTMLElement {
 function sideBySide({ model }: ModelScene, trial: Trial | undefined): HTMLElement {
   const measure = measureOf(model).name;
   const cost = (figures: Figures) => errorOf(model, hardenedLoss(figures)) - errorOf(model, figures.heldOutLoss);
-  const lines: [string, (each: Pick<Trial, 'figures' | 'rows'>) => string][] = [
+  const lines: [string, (each: Pick<Trial, 'figures' | 'rows' | 'gaming'>) => string][] = [
     [`Clean ${measure}`, ({ figures }) => formatError(model, figures.heldOutLoss, 4)],
     [`Attacked ${measure}`, ({ figures }) => formatError(model, figures.attackedLoss, 4)],
     ['Cost to defend', ({ figures }) => signed(cost(figures), (size) => formatNumber(size, 2))],
     ['Terms', ({ figures }) => formatCount(figures.terms)],
   ];
+  if (model.gaming?.figures) lines.push(['Share gamed', ({ gaming }) => (gaming ? formatPercent(gaming.share) : '–')]);
   if (trial && trial.rows !== model.rows) lines.push(['Rows', ({ rows }) => formatCount(rows)]);
-  const now = { figures: model, rows: model.rows };
+  const now = { figures: model, rows: model.rows, gaming: model.gaming?.figures };
   const rows = lines.map(([name, cell]) => [name, cell(now), trial ? h('strong', {}, cell(trial)) : '–']);
   return table('The changed model beside yours', ['Predicted', 'Now', 'What if'], rows);
 }
@@ -103,8 +106,18 @@ function conclusion({ model }: ModelScene, trial: Trial): Child {
   const change = errorChange(model, model.attackedLoss, trial.figures.attackedLoss);
   const resized = formatError(model, trial.resizedLoss, 4);
   const verdict = Math.abs(change) < 0.001 ? 'About the same' : change < 0 ? 'Better' : 'Worse';
+  const [before, after] = [model.gaming?.figures, trial.gaming];
   return [
-    h('p', { role: 'status' }, h('strong', {}, `${verdict} under attack`), ` (${formatChange(change)}).`),
+    h(
+      'p',
+      { role: 'status' },
+      h('strong', {}, `${verdict}${isAttacked(model) ? ' under attack' : ''}`),
+      ` (${formatChange(change)}).`,
+    ),
+    before &&
+      after &&
+      isEasierToGame(before, after) &&
+      paragraph(h('strong', {}, 'Easier to game'), `: ${gamingChange(before, after)}.`),
     resized !== formatError(model, trial.figures.attackedLoss, 4) &&
       note(`Once applied, the attack is resized to the features, and Attacked will read ${resized}.`),
     !trial.applicable && note('This cannot be written as an edit of the file, so make it by hand.'),

@@ -3,6 +3,7 @@
 import { version } from '../../../package.json';
 import { type Comparison, idText } from '../../protocol/comparison';
 import { parameterField } from '../../protocol/family';
+import type { Gamed, GamingReport } from '../../protocol/gaming';
 import type { Figures } from '../../protocol/model';
 import type { Finding, ModelReport, Place, Range, TableReport } from '../../protocol/report';
 import { pathOf } from '../paths';
@@ -61,6 +62,27 @@ function table({ uri, role, sha256, rows, dropped }: TableReport): object {
   };
 }
 
+function gaming({ wants, threshold, unfollowed, figures: found }: GamingReport): object {
+  const gamed = ({ mean, flipped }: Gamed) => ({ mean, flipped });
+  return {
+    wants,
+    threshold,
+    honestMean: found?.honestMean,
+    mean: found?.mean,
+    refused: found?.refused,
+    flipped: found?.flipped,
+    flippedPositive: found?.flippedPositive,
+    share: found?.share,
+    exact: found?.exact,
+    columns: (found?.columns ?? []).map(({ name, alone, checked }) => ({
+      name,
+      alone: gamed(alone),
+      checked: gamed(checked),
+    })),
+    unfollowed,
+  };
+}
+
 function model(report: ModelReport): object {
   const { attack, kernel, smoothing } = report;
   const fit = report.source === 'python' ? report.place : undefined;
@@ -100,6 +122,7 @@ function model(report: ModelReport): object {
     tables: report.tables.map(table),
     notes: report.notes,
     comparisons: report.comparisons.map(comparison),
+    gaming: report.gaming && gaming(report.gaming),
     coefficients: report.coefficients.map(({ term, class: of, value, aif }) => ({
       term,
       class: of,

@@ -1,5 +1,5 @@
-import { errorsOf } from '../../protocol/measure';
-import { reachExample } from '../../protocol/reach';
+import { cleanErrorOf, errorsOf } from '../../protocol/measure';
+import { isAttacked, reachExample } from '../../protocol/reach';
 import { type Finding, type ModelReport, RECORD_TITLE } from '../../protocol/report';
 import type { Severity } from '../../protocol/rule';
 import { chosenModels } from '../../protocol/subjects';
@@ -61,11 +61,14 @@ function block(finding: Finding, source: LineIndex | undefined, look: Look): str
   return lines.join('\n');
 }
 
-function modelLine(model: ModelReport): string {
+function modelLines(model: ModelReport): string[] {
   // A config holds one model, so its name is enough.
   const address = model.source === 'python' ? addressOf(model.place).replace(/:\d+$/, '') : pathOf(model.uri);
   const age = model.recording === 'outdated' ? ' (out of date)' : '';
-  return `${address}${age}: ${errorsOf(model.family, model)}, which may move ${reachExample(model)}.`;
+  const errors = isAttacked(model)
+    ? `${errorsOf(model.family, model)}, which may move ${reachExample(model)}.`
+    : `${cleanErrorOf(model.family, model)}.`;
+  return [errors, ...(model.gaming ? [model.gaming.headline] : [])].map((text) => `${address}${age}: ${text}`);
 }
 
 export async function asText(result: Result, settings: CheckSettings, sources: Sources): Promise<string> {
@@ -82,7 +85,7 @@ export async function asText(result: Result, settings: CheckSettings, sources: S
   ];
   if (fixing.length > 0) blocks.push(fixing.map(wrapped).join('\n'));
   const chosen = chosenModels(result);
-  if (chosen.length > 0) blocks.push(chosen.map(modelLine).map(wrapped).join('\n'));
+  if (chosen.length > 0) blocks.push(chosen.flatMap(modelLines).map(wrapped).join('\n'));
 
   const [verdict, ...asides] = summaryOf(result, settings).map(wrapped);
   blocks.push([look.paint('bold', verdict), ...asides].join('\n'));

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { FromDashboard, Subject, ToDashboard, Trial } from '../../protocol/dashboard';
 import { counted } from '../../protocol/format';
+import type { GamingDetail, GamingDraft } from '../../protocol/gaming';
 import type { BudgetPoint, Change, Complexity } from '../../protocol/model';
 import type { FileReport, Fix, ModelReport } from '../../protocol/report';
 import { listingOf, named, subjectsOf } from '../../protocol/subjects';
@@ -18,9 +19,9 @@ const FILE_COMMANDS = { analyse: 'robustlint.analyseCurrent', confirm: 'robustli
 /** Equal for two reports of a model unless an edit between them changed its numbers. */
 function numbersOf(model: ModelReport | undefined): string | undefined {
   if (!model) return undefined;
-  const { id, terms, heldOutLoss, attackedLoss, sensitivity, features, basis, tables } = model;
+  const { id, terms, heldOutLoss, attackedLoss, sensitivity, features, basis, tables, gaming } = model;
   const parts = [features.map(({ name }) => name), basis.map(({ label }) => label), tables.map(({ sha256 }) => sha256)];
-  return JSON.stringify([id, terms, heldOutLoss, attackedLoss, sensitivity, parts]);
+  return JSON.stringify([id, terms, heldOutLoss, attackedLoss, sensitivity, parts, { ...gaming, place: undefined }]);
 }
 
 /** Keeps one webview up to date, and does what it asks. */
@@ -28,7 +29,9 @@ export class Connection implements vscode.Disposable {
   private readonly complexity = new Inquiry<Complexity>((answer) => this.post({ kind: 'complexity', answer }));
   private readonly budget = new Inquiry<BudgetPoint[]>((answer) => this.post({ kind: 'budget', answer }));
   private readonly trial = new Inquiry<Trial>((answer) => this.post({ kind: 'trial', answer }));
-  private readonly inquiries = [this.complexity, this.budget, this.trial];
+  private readonly gaming = new Inquiry<GamingDetail | undefined>((answer) => this.post({ kind: 'gaming', answer }));
+  private readonly setUp = new Inquiry<undefined>((answer) => this.post({ kind: 'setUp', answer }));
+  private readonly inquiries = [this.complexity, this.gaming, this.setUp, this.budget, this.trial];
   private readonly listeners: vscode.Disposable[];
   private ready = false;
   private shown: { subject?: Subject; report?: FileReport } | undefined;
@@ -101,6 +104,10 @@ export class Connection implements vscode.Disposable {
         return this.fix(message.uri, message.finding, message.title);
       case 'explore':
         return this.complexity.start((signal) => this.services.request('complexity', { model: message.model }, signal));
+      case 'explore-gaming':
+        return this.gaming.start((signal) => this.services.request('gamingDetail', { model: message.model }, signal));
+      case 'set-up-gaming':
+        return this.setUp.start((signal) => this.setUpGaming(message.model, message.draft, signal));
       case 'retrain': {
         const { model, epsilons } = message;
         return this.budget.start((signal) => this.services.request('measureBudget', { model, epsilons }, signal));
@@ -124,6 +131,12 @@ export class Connection implements vscode.Disposable {
     const fix = fixes.find((offered) => offered.title === title);
     if (fix && !fix.withheld) await this.services.applyFix(fix);
     else this.services.showError(`${title}: this was not done, since ${fix?.withheld ?? 'the finding has changed'}.`);
+  }
+
+  private async setUpGaming(model: string, draft: GamingDraft, signal: AbortSignal): Promise<undefined> {
+    const fix = await this.services.request('setUpGaming', { model, draft }, signal);
+    if (fix.withheld) throw new Error(`Nothing was written, since ${fix.withheld}.`);
+    await this.services.applyFix(fix);
   }
 
   private async try(model: string, changes: Change[], signal: AbortSignal): Promise<Trial> {

@@ -1,0 +1,44 @@
+import { formatNumber, listed } from '../protocol/format';
+import type { GamingReport } from '../protocol/gaming';
+import { gamingNotes, headlineOf, unfollowedText } from '../rules/gameable';
+import type { AnalysedModel } from '../rules/rule';
+import { type Allowance, type Claimable, isFollowed } from '../spec/gaming';
+import type { ModelSpec } from '../spec/spec';
+import type { Snapshot } from './snapshot';
+
+/** Absent without a section, and where no rule asked for its figures. */
+export function gamingReport({ spec, analysis }: AnalysedModel, snapshot: Snapshot): GamingReport | undefined {
+  const [{ gaming }, figures] = [spec, analysis.gaming];
+  const unfollowed = gaming && unfollowedText(gaming);
+  if (!gaming || !(figures ?? unfollowed)) return undefined;
+  return {
+    wants: gaming.wants,
+    threshold: gaming.threshold,
+    place: snapshot.place(gaming.location),
+    allowed: gaming.columns.map((column) => ({ name: column.name, text: allowedText(column, spec) })),
+    unfollowed: gaming.columns.filter(({ isUnfollowed }) => isUnfollowed).map(({ name }) => name),
+    figures,
+    headline: [figures && headlineOf(spec, gaming, figures), unfollowed].filter(Boolean).join(' '),
+    notes: figures ? gamingNotes(spec, gaming, figures) : [],
+  };
+}
+
+/** Such as "down by 20%, to no less than 35". */
+function allowedText(column: Claimable, { inputs }: ModelSpec): string {
+  const { claims, input, isUnfollowed } = column;
+  if (!isFollowed(column)) return isUnfollowed ? 'cannot be followed' : 'not used by the model';
+  const number = (value: number) => formatNumber(value, 6);
+  if ('to' in claims) {
+    const levels = input === undefined ? undefined : inputs[input].levels;
+    const values = claims.to.map((value) => levels?.[value] ?? number(value));
+    return values.length > 0 ? `as ${listed(values).replace(/ and (?!.* and )/, ' or ')}` : 'no change';
+  }
+  const move = (way: string, { amount, isPercent }: Allowance, limit: string, bound: number) =>
+    amount > 0
+      ? [
+          `${way} by ${number(amount)}${isPercent ? '%' : ''}${Number.isFinite(bound) ? `, to no ${limit} than ${number(bound)}` : ''}`,
+        ]
+      : [];
+  const moves = [...move('up', claims.up, 'more', claims.max), ...move('down', claims.down, 'less', claims.min)];
+  return moves.join(', or ') || 'no change';
+}

@@ -1,0 +1,63 @@
+import { formatNumber, formatPercent, toldApart } from '../../src/protocol/format';
+import type { Aim, Lie } from '../../src/protocol/gaming';
+import type { ModelScene } from '../scene';
+import { h, type Child } from '../ui/dom';
+import { note, section, shortened } from '../ui/parts';
+import { rowCard } from './rows';
+
+/** A claim may need all its digits to lie beyond an edge. */
+function written(value: number | string): string {
+  return typeof value === 'string' ? value : formatNumber(value, 15);
+}
+
+function card(scene: ModelScene, uri: string, { threshold }: Aim, lie: Lie): HTMLElement {
+  const { line, size, honest, prediction, claims } = lie;
+  const share = size < 0.01 ? 'under 1%' : formatPercent(size);
+  const [before, after] = toldApart(honest, prediction, 12) ?? [honest, prediction].map(String);
+  return rowCard(
+    scene,
+    { uri, line },
+    threshold !== undefined && size > 0 && `${share} of what is allowed`,
+    h(
+      'ul',
+      {},
+      claims.map(({ column, value, claim }) =>
+        h('li', {}, `${column} ${written(value)} → `, h('strong', {}, written(claim))),
+      ),
+    ),
+    note(`Prediction ${before} → ${after}`),
+  );
+}
+
+/** The rows that flip most easily, or without a threshold those that win most. */
+export function lieLists(scene: ModelScene, aim: Aim, lies: Lie[]): Child {
+  const { tables } = scene.model;
+  const { uri } = tables.find(({ role }) => role === 'test') ?? tables[0];
+  const list = (title: string, explanation: string, own: Lie[]) =>
+    own.length > 0 &&
+    section(
+      title,
+      note(explanation),
+      shortened(scene, title, own, 6, (shown) =>
+        h(
+          'ol',
+          { class: 'cards' },
+          shown.map((lie) => card(scene, uri, aim, lie)),
+        ),
+      ),
+    );
+  if (aim.threshold === undefined)
+    return list('The rows that win most', 'Each with the claim that suits it best.', lies);
+  return [
+    list(
+      'The rows that flip most easily',
+      'Each with its smallest lie, rounded up to a figure that someone might write.',
+      lies.filter(({ size }) => size > 0),
+    ),
+    list(
+      'Rows that need only a false answer',
+      'These flip on a claimed level alone, with every amount true. Nearest to the threshold first.',
+      lies.filter(({ size }) => size === 0),
+    ),
+  ];
+}
