@@ -146,7 +146,14 @@ class Dashboard {
     const heading = h('h2', { class: 'unseen' }, subject.name);
     if (!subject.model)
       return [heading, section('This model could not be analysed', findingList(scene, subject.findings))];
-    return h('div', { role: 'tabpanel', 'aria-label': view }, heading, VIEWS[view]({ ...scene, model: subject.model }));
+    const body =
+      subject.model.unchecked && view !== 'Overview'
+        ? section(
+            'Not checked yet',
+            paragraph('This view follows once the analysis is done. The Overview has the model’s own figures.'),
+          )
+        : VIEWS[view]({ ...scene, model: subject.model });
+    return h('div', { role: 'tabpanel', 'aria-label': view }, heading, body);
   }
 
   private otherModels(): Child {

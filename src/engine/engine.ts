@@ -12,6 +12,7 @@ import { failureMessage, failureProblem, guarded } from './failure';
 import { fixAll } from './fix-all';
 import { fixesOf, specsOf } from './fixes';
 import { gamingFix } from './gaming-fix';
+import { type Preview, previewOf } from './preview';
 import { parseModelId, read } from './read';
 import { fileReport } from './report';
 import { review } from './review';
@@ -32,17 +33,21 @@ export class Engine {
     this.analyst = new Analyst(settings.cache);
   }
 
-  /** `onPredicted` gets the predicted findings first, but only if retraining follows. */
-  lint(uri: string, options: LintOptions, work: Work, onPredicted?: (early: FileReport) => void): Promise<FileReport> {
+  /** `onPredicted` gets the predicted findings first, but only if retraining follows. `onRead` comes before any fit. */
+  lint(
+    uri: string,
+    options: LintOptions,
+    work: Work,
+    onPredicted?: (early: FileReport) => void,
+    onRead?: (preview: Preview) => void,
+  ): Promise<FileReport> {
     const snapshot = new Snapshot(work.sources);
     return guarded(
       work.compute,
       async () => {
-        const examination = await examine(
-          await read({ uri, options, pace: work.compute }, snapshot),
-          this.analyst,
-          work.compute,
-        );
+        const revision = await read({ uri, options, pace: work.compute }, snapshot);
+        onRead?.(previewOf(revision, this.analyst));
+        const examination = await examine(revision, this.analyst, work.compute);
         if (examination.confirm) onPredicted?.(fileReport(examination));
         return fileReport(await confirmed(examination));
       },

@@ -15,6 +15,8 @@ export interface ExaminedModel extends AnalysedModel {
   index: number;
   /** It lost its search, so it has only its own figures. */
   outscored: boolean;
+  /** It has only its own figures so far. */
+  unchecked?: boolean;
 }
 
 /** A file's models, each with its figures or the reason why it has none. */

@@ -79,6 +79,7 @@ function modelReport({ uri, snapshot }: Examination, fit: ExaminedModel, rulings
     source,
     ...(fit.recording && { recording: fit.recording }),
     ...(fit.outscored && { outscored: true }),
+    ...(fit.unchecked && { unchecked: true }),
     place,
     family: spec.family,
     link: familyOf(spec).link,

@@ -6,12 +6,13 @@ import type { Ruling } from './review';
 
 /** The verdict on a whole model in one sentence, from what stands against it, gravest first. */
 export function summarise(
-  { spec, analysis: { figures, reach }, recording, outscored }: ExaminedModel,
+  { spec, analysis: { figures, reach }, recording, outscored, unchecked }: ExaminedModel,
   rulings: readonly Ruling[],
 ): string {
   const age = recording === 'outdated' ? 'Out of date, from an earlier run. ' : '';
   const errors = (reach.some((move) => move > 0) ? errorsOf : cleanErrorOf)(spec.family, figures);
-  return `${age}${outscored ? 'Not checked, since it lost its search' : headline(rulings)}: ${errors}.`;
+  const verdict = unchecked ? 'Not checked yet' : headline(rulings);
+  return `${age}${outscored ? 'Not checked, since it lost its search' : verdict}: ${errors}.`;
 }
 
 function headline(rulings: readonly Ruling[]): string {

@@ -32,7 +32,8 @@ export class ActiveModel implements vscode.Disposable {
   /** The editor's own report if that has a model, and otherwise that of a model that reads the file. */
   report(): FileReport | undefined {
     const uri = activeUri();
-    const reports = uri === undefined ? [] : this.session.results.about(uri);
+    const { results } = this.session;
+    const reports = uri === undefined ? [] : results.about(uri, results.latest());
     const own = reports.find((report) => report.uri === uri && report.findings.length > 0);
     return own ?? reports.find((report) => report.models.length > 0) ?? reports.at(0);
   }

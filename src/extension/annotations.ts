@@ -63,7 +63,8 @@ function inlayHints(reports: FileReport[], name: DocumentName, document: vscode.
 }
 
 function codeLenses(results: Results, name: DocumentName, document: vscode.TextDocument): vscode.CodeLens[] {
-  const report = results.report(name.uri);
+  const preview = results.preview(name.uri);
+  const report = preview ?? results.report(name.uri);
   if (!report?.recognised) return [];
   const waiting = results.activities.some(({ uri }) => uri === name.uri)
     ? { title: 'Analysing…', command: '' }
@@ -71,7 +72,7 @@ function codeLenses(results: Results, name: DocumentName, document: vscode.TextD
   const lens = (range: vscode.Range, title: string, model?: string) => {
     const tooltip = 'Show in the robustlint dashboard';
     const summary = { title: labelText(title), tooltip, command: 'robustlint.showDashboard', arguments: [model] };
-    return new vscode.CodeLens(range, results.isOutdated(name.uri) ? waiting : summary);
+    return new vscode.CodeLens(range, !preview && results.isOutdated(name.uri) ? waiting : summary);
   };
 
   // A config is often broken for a moment while it is typed. Without its lens the text would jump.
@@ -93,7 +94,9 @@ export function registerAnnotations(results: Results, selector: vscode.DocumentS
   /** Progress alone is no reason to redraw. */
   function announce(): void {
     const busy = new Set(results.activities.map(({ uri }) => uri));
-    const state = results.reports().map((report) => (results.hasLapsed(report.uri) ? busy.has(report.uri) : report));
+    const state = results
+      .latest()
+      .map((report) => results.preview(report.uri) ?? (results.hasLapsed(report.uri) ? busy.has(report.uri) : report));
     if (state.length !== seen.length || state.some((item, index) => item !== seen[index])) changed.fire();
     seen = state;
   }
@@ -114,7 +117,10 @@ export function registerAnnotations(results: Results, selector: vscode.DocumentS
     onDidChangeSettings(() => changed.fire()),
     vscode.languages.registerHoverProvider(selector, {
       provideHover: (document, position, token) =>
-        withReports(document, token, (reports, name) => hover(reports, name, position)),
+        withReports(document, token, (reports, name) => {
+          const preview = results.preview(name.uri);
+          return hover(preview ? [preview, ...reports] : reports, name, position);
+        }),
     }),
     vscode.languages.registerInlayHintsProvider(selector, {
       onDidChangeInlayHints: changed.event,

@@ -69,8 +69,8 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
   );
   registerDashboard(context, {
-    reports: () => results.reports(),
-    isOutdated: (uri) => results.isOutdated(uri),
+    reports: () => results.latest(),
+    isOutdated: (uri) => results.isOutdated(uri) && !results.preview(uri),
     activities: () => results.activities,
     onDidChange: changed.event,
     activeFile: () => active.report()?.uri,

@@ -6,10 +6,16 @@ import type { Activity } from '../protocol/worker';
 const GRACE_MS = 1500;
 const CHANGE_INTERVAL_MS = 25;
 
+function recognised(byUri: ReadonlyMap<string, FileReport>): FileReport[] {
+  return [...byUri.values()].filter((report) => report.recognised).sort((a, b) => (a.uri < b.uri ? -1 : 1));
+}
+
 /** What the worker has said of each file, and which of that still holds. */
 export class Results extends EventEmitter<{ change: [] }> {
   activities: Activity[] = [];
   private readonly byUri = new Map<string, FileReport>();
+  /** Kept apart, so that nothing takes one for a verdict. Each lasts only while its analysis runs. */
+  private readonly previews = new Map<string, FileReport>();
   /** The outdated reports, each with the timer that ends its grace while that lasts. */
   private readonly outdated = new Map<string, NodeJS.Timeout | undefined>();
   private nextChange?: NodeJS.Timeout;
@@ -22,16 +28,25 @@ export class Results extends EventEmitter<{ change: [] }> {
 
   /** The reports of the files that are ours, by URI. */
   reports(): FileReport[] {
-    return [...this.byUri.values()].filter((report) => report.recognised).sort((a, b) => (a.uri < b.uri ? -1 : 1));
+    return recognised(this.byUri);
+  }
+
+  /** The same with previews, in place of the reports that they are going to replace. */
+  latest(): FileReport[] {
+    return recognised(new Map([...this.byUri, ...this.previews]));
   }
 
   report(uri: string): FileReport | undefined {
     return this.byUri.get(uri);
   }
 
+  preview(uri: string): FileReport | undefined {
+    return this.previews.get(uri);
+  }
+
   /** The reports that rest on this file, its own first. */
-  about(uri: string): FileReport[] {
-    const reports = this.reports().filter((report) => report.uri === uri || report.dependencies.includes(uri));
+  about(uri: string, among = this.reports()): FileReport[] {
+    const reports = among.filter((report) => report.uri === uri || report.dependencies.includes(uri));
     return reports.sort((a, b) => Number(b.uri === uri) - Number(a.uri === uri));
   }
 
@@ -59,7 +74,15 @@ export class Results extends EventEmitter<{ change: [] }> {
     this.byUri.set(report.uri, report);
   }
 
+  /** A report that still holds says more. */
+  putPreview(preview: FileReport): void {
+    if (this.byUri.has(preview.uri) && !this.isOutdated(preview.uri)) return;
+    this.previews.set(preview.uri, preview);
+    this.changed();
+  }
+
   remove(uri: string): void {
+    this.previews.delete(uri);
     clearTimeout(this.outdated.get(uri));
     this.outdated.delete(uri);
     this.byUri.delete(uri);
@@ -67,6 +90,7 @@ export class Results extends EventEmitter<{ change: [] }> {
   }
 
   outdate(uri: string): void {
+    if (this.previews.delete(uri)) this.changed();
     if (!this.byUri.has(uri) || this.hasLapsed(uri)) return;
     if (!this.outdated.has(uri)) this.changed();
     clearTimeout(this.outdated.get(uri));
@@ -78,6 +102,11 @@ export class Results extends EventEmitter<{ change: [] }> {
   }
 
   setActivities(activities: Activity[]): void {
+    for (const previewed of this.previews.keys()) {
+      if (activities.some(({ uri, stage }) => uri === previewed && stage === 'analysing')) continue;
+      this.previews.delete(previewed);
+      this.changed();
+    }
     if (activities.length === 0 && this.activities.length === 0) return;
     this.activities = activities;
     this.changed();

@@ -79,7 +79,7 @@ export class Session {
     }
     this.buffers.set(uri, text);
     this.editedAt.set(uri, ++this.revision);
-    for (const report of this.results.about(uri)) this.results.outdate(report.uri);
+    for (const report of this.results.about(uri, this.results.latest())) this.results.outdate(report.uri);
     this.worker?.send({ kind: 'edited', uri, text, revision: this.revision });
   }
 
@@ -141,7 +141,11 @@ export class Session {
   private receive(message: Parameters<WorkerListener['message']>[0]): void {
     switch (message.kind) {
       case 'report':
-        this.accept(message.report, message.revision);
+        this.unexplainedDeaths = 0;
+        if (this.holds(message)) this.results.put(message.report);
+        break;
+      case 'preview':
+        if (this.holds(message)) this.results.putPreview(message.report);
         break;
       case 'outdated':
         for (const uri of message.uris) this.results.outdate(uri);
@@ -162,10 +166,9 @@ export class Session {
   }
 
   /** A report may have crossed an edit on its way. The worker then makes another. */
-  private accept(report: FileReport, revision: number): void {
-    this.unexplainedDeaths = 0;
+  private holds({ report, revision }: { report: FileReport; revision: number }): boolean {
     const isStale = [report.uri, ...report.dependencies].some((uri) => (this.editedAt.get(uri) ?? 0) > revision);
-    if (this.tracked.has(report.uri) && !isStale) this.results.put(report);
+    return this.tracked.has(report.uri) && !isStale;
   }
 
   private blame(uri: string, dependencies: string[], cause: string): void {

@@ -11,6 +11,8 @@ import type { Session } from './session';
 const SPINNER_DELAY_MS = 600;
 const NOTIFICATION_DELAY_MS = 5000;
 
+const SPINNER = '$(sync~spin) robustlint';
+
 const LINKS = { 'robustlint.showDashboard': 'Dashboard', 'robustlint.showLog': 'Log', 'robustlint.cancel': 'Cancel' };
 
 function describe(activities: Activity[]): string {
@@ -20,6 +22,7 @@ function describe(activities: Activity[]): string {
 }
 
 function verdict({ findings, models }: FileReport): string {
+  if (models.some(({ unchecked }) => unchecked)) return SPINNER;
   const count = (severity: string) => findings.filter((finding) => finding.severity === severity).length;
   if (count('error') > 0) return `$(error) robustlint: ${counted(count('error'), 'error')}`;
   if (count('warning') > 0) return `$(warning) robustlint: ${counted(count('warning'), 'warning')}`;
@@ -88,7 +91,7 @@ export function registerStatus(session: Session, active: ActiveModel): vscode.Di
     spinner.note(results.activities.length > 0);
     notification.note(isAnalysing());
     if (spinner.exhausted) {
-      item.text = '$(sync~spin) robustlint';
+      item.text = SPINNER;
       item.tooltip = tooltip(describe(results.activities), true);
     } else if (report && results.hasLapsed(report.uri)) {
       item.text = '$(history) robustlint: out of date';

@@ -92,9 +92,9 @@ function errors(model: ModelReport): string {
 /** One line for the models that are fitted in one place. */
 export function summaryText(models: ModelReport[]): string {
   const [best] = models.toSorted((a, b) => a.attackedLoss - b.attackedLoss);
-  const age = best.recording === 'outdated' ? 'Out of date · ' : '';
-  if (models.length > 1) return `${age}${counted(models.length, 'model')} · best: ${errors(best)}`;
-  return `${age}${errors(best)} · ${counted(best.rows, 'row')} · ${counted(best.terms, 'term')}`;
+  const caveats = `${best.unchecked ? 'Not checked yet · ' : ''}${best.recording === 'outdated' ? 'Out of date · ' : ''}`;
+  if (models.length > 1) return `${caveats}${counted(models.length, 'model')} · best: ${errors(best)}`;
+  return `${caveats}${errors(best)} · ${counted(best.rows, 'row')} · ${counted(best.terms, 'term')}`;
 }
 
 /** The model as it was understood. */

@@ -23,7 +23,7 @@ export interface NamedSubject extends Subject {
 export interface Listing {
   id: string;
   name: string;
-  severity?: Severity;
+  severity?: Severity | 'unchecked';
   summary: string;
 }
 

@@ -66,6 +66,8 @@ export interface ModelReport extends Figures {
   recording?: 'current' | 'outdated';
   /** Set for a candidate that lost its search. It has no comparisons or findings. */
   outscored?: boolean;
+  /** Set in a preview: it has its own figures, and all else is still to come. */
+  unchecked?: boolean;
   /** The `robustlint` key of a config, or the fit of a script. */
   place: Place;
   family: FamilyName;

@@ -74,7 +74,7 @@ export function listingOf(subject: Subject, path: string): Listing {
   return {
     id,
     name: nameOf(subject, path),
-    severity: gravest(subject),
+    severity: model?.unchecked ? 'unchecked' : gravest(subject),
     summary: model?.summary ?? findings[0].message,
   };
 }

@@ -95,6 +95,8 @@ export type ToWorker =
 export type FromWorker =
   /** It holds for the buffers as they were at `revision`. */
   | { kind: 'report'; report: FileReport; revision: number }
+  /** The models' own figures, while the rest of their analysis is under way. */
+  | { kind: 'preview'; report: FileReport; revision: number }
   /** Something that these files' reports rest on has changed. */
   | { kind: 'outdated'; uris: string[] }
   | { kind: 'activities'; activities: Activity[] }

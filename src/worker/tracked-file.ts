@@ -1,6 +1,8 @@
+import type { Preview } from '../engine/preview';
 import type { Pace } from '../parallel/compute';
 import type { FileReport, LintOptions } from '../protocol/report';
 import type { Activity, FromWorker } from '../protocol/worker';
+import { schedulePreview } from './preview';
 import { Cancelled, PRIORITY, type Scheduler, type Task } from './scheduler';
 import type { Dependencies, Workspace } from './workspace';
 
@@ -99,13 +101,13 @@ export class TrackedFile {
   }
 
   private startAnalysis(): void {
-    const task = this.around.scheduler.add({
+    const task: Task = this.around.scheduler.add({
       subject: this.uri,
       priority: () => (this.around.isFocused(this) ? PRIORITY.activeFile : PRIORITY.otherFile),
       run: async (pace) => {
         const started = performance.now();
         const read: Dependencies = new Map();
-        const { report, final } = await this.predict(pace, read);
+        const { report, final } = await this.predict(task, pace, read);
         if (task.cancelled) return;
         const numbers = final ? undefined : numbersOf(report);
         if (this.verifyAll === 'kept' && !final && numbers !== this.confirmation?.numbers) {
@@ -130,7 +132,7 @@ export class TrackedFile {
   }
 
   /** Lints up to the first checkpoint after the prediction. A cached confirmation arrives before that. */
-  private async predict(pace: Pace, read: Dependencies): Promise<{ report: FileReport; final: boolean }> {
+  private async predict(task: Task, pace: Pace, read: Dependencies): Promise<{ report: FileReport; final: boolean }> {
     const { workspace } = this.around;
     let early: FileReport | undefined;
     const checkpoint = () => (early ? Promise.reject(new Cancelled()) : pace.checkpoint());
@@ -140,12 +142,26 @@ export class TrackedFile {
       this.dependencies.set(uri, undefined);
       this.around.watch(uri);
     });
+    let stopPreview: (() => void) | undefined;
+    const show = (report: FileReport) =>
+      this.around.send({ kind: 'preview', report, revision: this.around.revision() });
+    const onRead = (preview: Preview) => {
+      if (this.outdated) stopPreview = schedulePreview(preview, task, this.around, show);
+    };
     try {
-      const report = await workspace.engine.lint(this.uri, this.options, work, (predicted) => (early = predicted));
+      const report = await workspace.engine.lint(
+        this.uri,
+        this.options,
+        work,
+        (predicted) => (early = predicted),
+        onRead,
+      );
       return { report, final: true };
     } catch (error) {
       if (early && error instanceof Cancelled) return { report: early, final: false };
       throw error;
+    } finally {
+      stopPreview?.();
     }
   }
 

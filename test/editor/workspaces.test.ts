@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Editor, type EditorOptions } from './support/editor';
+import { Editor, type EditorOptions, textsOf } from './support/editor';
 import { CARS, carsModel, noiseTable } from './support/models';
 
 async function open(options: EditorOptions): Promise<Editor> {
@@ -106,4 +106,32 @@ test('a long run can be cancelled, and a dead worker is replaced without a reloa
   editor.write('cars.model.yaml', carsModel());
   await editor.expectProblem(/Warning.*Degree 4/);
   await editor.screenshot('crash');
+});
+
+test("a slow model's own figures come before its verdict, and do not look like a pass", async () => {
+  // One kernel fit for each of 150 features: far longer than this test takes.
+  const names = Array.from({ length: 150 }, (_, index) => `x${index}`);
+  const config = (features: string[]) =>
+    `robustlint: 1\ndata: { path: wide.csv, target: y }\nmodel: { family: kernel, ridge: 0.01 }\nfeatures: [${features}]\n`;
+  const editor = await open({ files: { 'wide.csv': noiseTable(names, 2000), 'slow.model.yaml': config(names) } });
+  const lens = () => textsOf(editor.page.locator('.codelens-decoration'));
+  const status = editor.page.locator('[id="robustlint.robustlint.status"]');
+  const panel = editor.webview('panel');
+
+  await editor.openFile('slow.model.yaml');
+  await expect.poll(lens).toEqual([expect.stringMatching(/^Not checked yet · RMSE [\d.]+, under attack/)]);
+  expect(await status.locator('.codicon-sync').count()).toBe(1);
+  await editor.command('robustlint: Show Dashboard');
+  await panel.locator('.verdict', { hasText: 'Not checked yet: RMSE is' }).waitFor();
+  expect(await panel.locator('.verdict .icon').getAttribute('aria-label')).toBe('Not checked yet');
+  await editor.screenshot('preview');
+  await panel.getByRole('tab', { name: 'Features' }).click();
+  await panel.getByText('This view follows once the analysis is done.').waitFor();
+  await editor.goTo(1, 3);
+  await editor.hover(/Not checked yet: RMSE is/);
+  await editor.screenshot('preview hover');
+
+  editor.write('slow.model.yaml', config(names.slice(0, 2)));
+  await expect.poll(lens).toEqual([expect.stringMatching(/^RMSE [\d.]+, under attack/)]);
+  await panel.getByRole('heading', { name: 'Does each part pay its way?' }).waitFor();
 });

@@ -53,7 +53,12 @@ export function overview(scene: ModelScene): Child {
   const { model, subject } = scene;
   const findings = subject.findings.filter(({ severity }) => severity !== 'hint');
   return [
-    h('div', { class: 'marked verdict' }, severityIcon(model.severity), h('p', {}, model.summary)),
+    h(
+      'div',
+      { class: 'marked verdict' },
+      severityIcon(model.unchecked ? 'unchecked' : model.severity),
+      h('p', {}, model.summary),
+    ),
     columns(
       h('div', { class: 'glance' }, headline(scene), causes(scene)),
       findings.length > 0 && section('What to change', findingList(scene, findings)),
