@@ -9,7 +9,7 @@ import type { Comparison } from '../protocol/comparison';
 import { type ModelSpec, rowsWrittenOut } from '../spec/spec';
 import type { Analysis, IllPosed, Outcome, Plan } from './analysis';
 import { bestRidge } from './best-ridge';
-import { type Candidate, candidates } from './candidates';
+import { type Candidate, candidates, changed } from './candidates';
 import { coefficientsOf } from './coefficients';
 import { farValues, repeats } from './columns';
 import { conditioning } from './conditioning';
@@ -50,7 +50,9 @@ export async function openStudy(
 }
 
 export function featuresAlone({ others }: Opened): Alone[] {
-  return others.flatMap(({ id, assessment }) => (id.kind === 'features' ? [{ name: id.name, assessment }] : []));
+  return others.flatMap(({ id, spec, assessment }) =>
+    id.kind === 'features' ? [{ name: id.name, spec, assessment }] : [],
+  );
 }
 
 /** The predicted figures of a model, and all that the plan asks for. */
@@ -102,9 +104,11 @@ function aliasedTerms({ member, kept, zeroed, fragile = [] }: Fit): number[] {
 async function subset(opened: Opened): Promise<Comparison[]> {
   const { study, own } = opened;
   study.compute.progress('Pruning features');
-  const { dropped, left } = await prune(study, own, featuresAlone(opened));
-  if (dropped.length < 2) return [];
+  const dropped = await prune(study, own, featuresAlone(opened));
   const change = { kind: 'drop-features' as const, names: dropped };
+  const spec = dropped.length > 1 ? changed(study.spec, change) : undefined;
+  const [left] = spec ? await study.assess([spec]) : [];
+  if (!left) return [];
   return [{ ...compare(own, left, { id: { kind: 'subset' }, change }, study.spec.attack.epsilon), dropped }];
 }
 

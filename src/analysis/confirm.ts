@@ -1,7 +1,7 @@
 import { fittedRows, mutableColumns, radii } from '../model/attack';
 import { Fitter } from '../model/fitter';
 import { measuredSensitivity, retrain } from '../model/retrain';
-import { rowData, sampleRows } from '../model/rows';
+import { type RowData, rowData, sampleRows } from '../model/rows';
 import type { Compute } from '../parallel/compute';
 import { type Comparison, idText, isSimpler } from '../protocol/comparison';
 import { hasOnePredictor } from '../protocol/family';
@@ -11,7 +11,7 @@ import type { ModelSpec } from '../spec/spec';
 import type { Analysis } from './analysis';
 import { ratioOf } from './verdict';
 
-/** Above this many training rows, retraining uses a fixed sample of this size. */
+/** Above this many training rows, retraining uses a fixed sample of this size, if the model has a fit on it. */
 const SAMPLE_ROWS = 20_000;
 
 /** As a clause; undefined where the model can be retrained. */
@@ -87,6 +87,7 @@ export async function measureBudget(
 /** Retrains the user's model and simpler ones, all on the same sample. */
 class Trainer {
   private readonly fitters = new Map<boolean, Fitter>();
+  private sampleSize = SAMPLE_ROWS;
 
   constructor(
     private readonly spec: ModelSpec,
@@ -96,17 +97,22 @@ class Trainer {
   async measure(spec: ModelSpec, reach: number): Promise<Figures['verified']> {
     const { compute } = this;
     const isSmoothed = spec.smoothing !== undefined;
-    const fitter =
-      this.fitters.get(isSmoothed) ??
-      new Fitter(this.spec, sampleRows(fittedRows({ ...this.spec, smoothing: spec.smoothing }), SAMPLE_ROWS), compute);
+    const isSampled = spec.train.count * (spec.smoothing?.draws ?? 1) > this.sampleSize;
+    const sample = (): RowData => sampleRows(fittedRows({ ...this.spec, smoothing: spec.smoothing }), this.sampleSize);
+    const fitter = this.fitters.get(isSmoothed) ?? new Fitter(this.spec, sample(), compute);
     this.fitters.set(isSmoothed, fitter);
     const [fit] = await fitter.fit([spec]);
-    if ('failure' in fit) return undefined;
+    if ('failure' in fit) {
+      if (!isSampled || spec !== this.spec) return undefined;
+      // A sample can leave a rare level without a claim, or with one class.
+      this.sampleSize = Infinity;
+      this.fitters.clear();
+      return this.measure(spec, reach);
+    }
     const theta = await retrain(fitter.objective, fit, reach, compute);
     if (!theta) return undefined;
     const rows = spec.test ? rowData(spec.test) : isSmoothed ? rowData(spec.train) : fitter.rows;
     const sensitivity = await measuredSensitivity(fitter.objective, rows, fit, theta, compute);
-    const isSampled = spec.train.count * (spec.smoothing?.draws ?? 1) > SAMPLE_ROWS;
     return Number.isFinite(sensitivity) ? { sensitivity, ...(isSampled && { sampleRows: SAMPLE_ROWS }) } : undefined;
   }
 }

@@ -48,7 +48,7 @@ async function pruningPoints(opened: Opened): Promise<PruningPoint[]> {
   const { study } = opened;
   const names: string[] = [];
   // What pruning drops goes first, so that the curve passes through the model that it leaves.
-  const { dropped } = await prune(study, opened.own, featuresAlone(opened));
+  const dropped = await prune(study, opened.own, featuresAlone(opened));
   const kept = dropped.length > 0 ? await aloneAfter(study, dropped) : featuresAlone(opened);
   const points = [...dropped, ...pruningOrder(kept).map(({ name }) => name)].flatMap((name) => {
     const spec = changed(study.spec, { kind: 'drop-features', names: [...names, name] });
@@ -69,7 +69,7 @@ async function aloneAfter(study: Study, dropped: string[]): Promise<Alone[]> {
     const spec = changed(study.spec, { kind: 'drop-features', names: [...dropped, name] });
     return spec ? [{ name, spec }] : [];
   });
-  return [...(await assessEach(study, points))].map(([{ name }, assessment]) => ({ name, assessment }));
+  return [...(await assessEach(study, points))].map(([point, assessment]) => ({ ...point, assessment }));
 }
 
 async function assessEach<Point extends { spec: ModelSpec }>(

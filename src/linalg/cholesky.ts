@@ -1,6 +1,7 @@
 import { type Compute, type Pace, serialCompute } from '../parallel/compute';
 import { returnShared } from '../parallel/spare';
-import { diagonal, indices, type Matrix, select, times, transposeTimes, zeros } from './matrix';
+import { lowerTimes, lowerTransposeTimes } from './lower';
+import { diagonal, indices, type Matrix, select, zeros } from './matrix';
 import { BLOCK, KernelMemory } from './memory';
 import { factorInPlace, factorShared } from './tile-factor';
 import { bandCount, isKept, lowerEntry, sharedTiles, type Tiles, tilesLength, upperTile } from './tiles';
@@ -51,7 +52,7 @@ export function whitenAtOnce(matrix: Matrix, floor: number): Whitening {
 
 /** A⁻¹b = Wᵀ(Wb) */
 export function solve(whitening: Matrix, b: Float64Array): Float64Array {
-  return transposeTimes(whitening, times(whitening, b));
+  return lowerTransposeTimes(whitening, lowerTimes(whitening, b));
 }
 
 function floorsOf(squares: Float64Array, floor: number): Float64Array {

@@ -16,7 +16,7 @@ export async function largestEigen(
   while (basis.length < Math.min(size, MOST_STEPS)) {
     await pace.checkpoint();
     const before = Math.sqrt(dot(next, next));
-    for (const earlier of [...basis, ...basis]) addTo(next, earlier, -dot(next, earlier));
+    for (const earlier of [...basis.slice(-2), ...basis]) addTo(next, earlier, -dot(next, earlier));
     const length = Math.sqrt(dot(next, next));
     if (!(length > 1e-12 * before)) break;
     const direction = next.map((entry) => entry / length);
@@ -25,7 +25,9 @@ export async function largestEigen(
     images.push(image);
     next = image.slice();
   }
-  const projected = basis.map((_, i) => basis.map((_, j) => dot(basis[Math.min(i, j)], images[Math.max(i, j)])));
+  // The operator is tridiagonal in this basis.
+  const entry = (i: number, j: number): number => (j - i > 1 ? 0 : dot(basis[i], images[j]));
+  const projected = basis.map((_, i) => basis.map((_, j) => entry(Math.min(i, j), Math.max(i, j))));
   if (!projected.flat().every(Number.isFinite)) return { value: NaN, vector: basis[0] };
   const { EigenvalueDecomposition } = await import('ml-matrix');
   const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(projected, { assumeSymmetric: true });

@@ -21,14 +21,23 @@ export function rowOf({ columns, data }: Matrix, i: number): Float64Array {
 }
 
 export function indices(count: number): number[] {
-  return Array.from({ length: count }, (_, i) => i);
+  const all = [];
+  for (let i = 0; i < count; i++) all.push(i);
+  return all;
 }
 
 export function select({ columns: stride, data }: Matrix, rows: readonly number[], columns = rows): Matrix {
   const chosen = zeros(rows.length, columns.length);
+  const into = chosen.data;
   for (let i = 0, at = 0; i < rows.length; i++) {
-    for (let j = 0; j < columns.length; j++) chosen.data[at++] = data[rows[i] * stride + columns[j]];
+    for (let j = 0, first = rows[i] * stride; j < columns.length; j++) into[at++] = data[first + columns[j]];
   }
+  return chosen;
+}
+
+export function picked(values: Float64Array, places: readonly number[]): Float64Array {
+  const chosen = new Float64Array(places.length);
+  for (let j = 0; j < places.length; j++) chosen[j] = values[places[j]];
   return chosen;
 }
 
@@ -56,9 +65,24 @@ export function plusDiagonal(matrix: Matrix, added: ArrayLike<number>): Matrix {
 }
 
 export function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
+  return dotFrom(a, 0, b, a.length);
+}
+
+/** Σ a[at + j]·b[j] over j < count, in four sums that do not wait for each other. */
+export function dotFrom(a: Float64Array, at: number, b: Float64Array, count: number): number {
+  let s0 = 0;
+  let s1 = 0;
+  let s2 = 0;
+  let s3 = 0;
+  let j = 0;
+  for (; j + 3 < count; j += 4) {
+    s0 += a[at + j] * b[j];
+    s1 += a[at + j + 1] * b[j + 1];
+    s2 += a[at + j + 2] * b[j + 2];
+    s3 += a[at + j + 3] * b[j + 3];
+  }
+  for (; j < count; j++) s0 += a[at + j] * b[j];
+  return s0 + s1 + (s2 + s3);
 }
 
 /** target += factor · source */
@@ -68,13 +92,18 @@ export function addTo(target: Float64Array, source: Float64Array, factor = 1): F
 }
 
 /** Ax */
-export function times(matrix: Matrix, x: Float64Array): Float64Array {
-  return new Float64Array(matrix.rows).map((_, i) => dot(rowOf(matrix, i), x));
+export function times({ rows, columns, data }: Matrix, x: Float64Array): Float64Array {
+  const result = new Float64Array(rows);
+  for (let i = 0; i < rows; i++) result[i] = dotFrom(data, i * columns, x, columns);
+  return result;
 }
 
 /** Aᵀx */
-export function transposeTimes(matrix: Matrix, x: Float64Array): Float64Array {
-  const result = new Float64Array(matrix.columns);
-  for (let i = 0; i < matrix.rows; i++) addTo(result, rowOf(matrix, i), x[i]);
+export function transposeTimes({ rows, columns, data }: Matrix, x: Float64Array): Float64Array {
+  const result = new Float64Array(columns);
+  for (let i = 0; i < rows; i++) {
+    const factor = x[i];
+    for (let j = 0, at = i * columns; j < columns; j++, at++) result[j] += factor * data[at];
+  }
   return result;
 }

@@ -74,6 +74,11 @@ export class KernelMemory {
     return this.floats.subarray(column, column + BLOCK);
   }
 
+  /** Copies the first `count` rows of a column to `values`, at `from`. */
+  read(column: Address, values: Float64Array, from: number, count: number): void {
+    values.set(this.floats.subarray(column, column + count), from);
+  }
+
   /** A run of columns, with room for the kernels to round the count up. */
   columns(count: number): Address {
     return this.allocate(padded(count) * BLOCK);
@@ -89,6 +94,13 @@ export class KernelMemory {
       this.floats.set(data.subarray(i * columns, (i + 1) * columns), stored.at + i * stored.stride);
     }
     return stored;
+  }
+
+  /** As 32-bit whole numbers, two to a float. */
+  storeIntegers(values: ArrayLike<number>): Address {
+    const at = this.allocate(values.length / 2);
+    new Int32Array(this.floats.buffer, at * Float64Array.BYTES_PER_ELEMENT, values.length).set(values);
+    return at;
   }
 
   /** Reads a matrix of sums, and starts them again from 0. */

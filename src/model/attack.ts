@@ -10,18 +10,30 @@ import { loadColumn, noisyCopies, type RowData, rowData } from './rows';
 import { stepsBehind } from './step-values';
 import type { Design } from './tape';
 
+const knownColumns = new WeakMap<ModelSpec, Design['mutable']>();
+
 /** The inputs that the attacker can move and the model reads, each with its D. */
 export function mutableColumns(spec: ModelSpec): Design['mutable'] {
+  const columns = knownColumns.get(spec) ?? findMutableColumns(spec);
+  knownColumns.set(spec, columns);
+  return columns;
+}
+
+function findMutableColumns(spec: ModelSpec): Design['mutable'] {
+  const { steps, inputs, train, attack } = spec;
   const needed = stepsBehind(
-    spec.steps,
+    steps,
     activeTerms(spec).map(({ step }) => step),
     slopedOperandsOf,
   );
-  const read = new Set(spec.steps.flatMap((step, id) => (needed[id] && step.kind === 'input' ? [step.input] : [])));
-  return spec.inputs.flatMap(({ mutable, scale }, input) => {
-    const sd = mutable && read.has(input) ? summarizeCounted(spec.train.inputs[input], spec.train.copies).sd : 0;
-    return sd > 0 ? [{ input, unit: scale ?? (spec.attack.scale === 'standard' ? sd : 1) }] : [];
+  const isRead = new Uint8Array(inputs.length);
+  steps.forEach((step, id) => needed[id] && step.kind === 'input' && (isRead[step.input] = 1));
+  const columns: Design['mutable'] = [];
+  inputs.forEach(({ mutable, scale }, input) => {
+    const sd = mutable && isRead[input] ? summarizeCounted(train.inputs[input], train.copies).sd : 0;
+    if (sd > 0) columns.push({ input, unit: scale ?? (attack.scale === 'standard' ? sd : 1) });
   });
+  return columns;
 }
 
 /** The rows that a model is fitted on: the training rows, or under smoothing their noisy copies. */

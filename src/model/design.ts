@@ -1,4 +1,3 @@
-import type { Matrix } from '../linalg/matrix';
 import { BLOCK } from '../linalg/memory';
 import { activeTerms, isPenalised, type ModelSpec } from '../spec/spec';
 import { summarize } from '../spec/statistics';
@@ -9,6 +8,7 @@ import { centre, type Centred } from './centre';
 import { type RowData, rowData, sampleRows } from './rows';
 import { standardizing, stepValues } from './step-values';
 import type { Design } from './tape';
+import { DummyFinder } from './terms/dummies';
 
 /** One model within a design. */
 export interface Member {
@@ -27,40 +27,46 @@ export class DesignBuilder {
   private readonly graph = new StepGraph();
   private readonly terms: StepId[] = [];
   /** A model may hold one step twice, and under a ridge both count, so each step lists its copies. */
-  private readonly copiesOf = new Map<StepId, number[]>();
+  private readonly copiesOf: (number[] | undefined)[] = [];
   private readonly imported = new Map<readonly Step[], StepId[]>();
   private readonly centres = new Map<StepId, number>();
   private readonly mutable: Design['mutable'];
+  private readonly finder: DummyFinder;
+  private built?: Design;
   /** A few of the training rows. */
   readonly sample: RowData;
 
   /** No later model has a mutable column that `first` lacks. */
   constructor(private readonly first: ModelSpec) {
     this.mutable = mutableColumns(first);
+    this.finder = new DummyFinder(first, new Set(this.mutable.map(({ input }) => input)));
     this.sample = sampleRows(rowData(first.train), 2 * BLOCK);
   }
 
   get design(): Design {
-    return { steps: this.graph.steps as FrozenStep[], terms: [...this.terms], mutable: this.mutable };
+    const [steps, { terms, mutable }] = [this.graph.steps as FrozenStep[], this];
+    if (this.built?.terms.length !== terms.length)
+      this.built = { steps: [...steps], terms: [...terms], mutable, dummies: this.finder.among(steps, terms) };
+    return this.built;
   }
 
   add(spec: ModelSpec, scaling: 'centred' | 'as written' = 'centred'): Member {
     const ids = this.import(spec.steps);
     const active = activeTerms(spec);
     const own = active.map(({ step }) => ids[step]);
-    const canCentre = scaling === 'centred' && !isPenalised(spec);
+    const canCentre = scaling === 'centred' && !isPenalised(spec) && this.mayCentre(own);
     const centred = canCentre ? centre(this.graph, own, (factor) => this.centreOf(factor)) : undefined;
-    const seen = new Map<StepId, number>();
+    const seen = new Uint16Array(this.graph.steps.length);
     const terms = (centred?.terms ?? own).map((step) => {
-      const [copies, copy] = [this.copiesOf.get(step) ?? [], seen.get(step) ?? 0];
+      const [copies, copy] = [(this.copiesOf[step] ??= []), seen[step]++];
       if (copy === copies.length) copies.push(this.terms.push(step) - 1);
-      this.copiesOf.set(step, copies);
-      seen.set(step, copy + 1);
       return copies[copy];
     });
-    const [penalty, lasso] = [spec.penalty.ridge, spec.penalty.lasso].map((size) =>
-      Float64Array.from(active, ({ intercept }) => (intercept ? 0 : size)),
-    );
+    const [penalty, lasso] = [spec.penalty.ridge, spec.penalty.lasso].map((size) => {
+      const sizes = new Float64Array(active.length).fill(size);
+      active.forEach(({ intercept }, place) => intercept && (sizes[place] = 0));
+      return sizes;
+    });
     return { spec, terms, penalty, lasso, expansions: centred?.expansions };
   }
 
@@ -86,6 +92,14 @@ export class DesignBuilder {
     return ids;
   }
 
+  /** False where no term holds a product or lies far from zero, which spares looking for what to centre. */
+  private mayCentre(terms: readonly StepId[]): boolean {
+    const { steps } = this.graph;
+    const isProduct = (step: Step): boolean =>
+      step.kind === 'affine' ? isProduct(steps[step.of]) : step.kind === 'product' || step.kind === 'power';
+    return terms.some((term) => isProduct(steps[term]) || this.centreOf(term) !== 0);
+  }
+
   /** Roughly the mean, or 0 for a factor that is near enough to zero already. */
   private centreOf(factor: StepId): number {
     const known = this.centres.get(factor);
@@ -105,25 +119,7 @@ export function narrowed(design: Design, terms: readonly number[]): Design {
   return { ...design, terms: terms.map((term) => design.terms[term]) };
 }
 
-/** The reverse of `spread`: one model's entries, from its rows of a matrix over the design's whole width. */
-export function unspread(
-  { columns, data }: Matrix,
-  firstRow: number,
-  outputs: number,
-  terms: readonly number[],
-): Float64Array {
-  const entries = new Float64Array(outputs * terms.length);
-  for (let output = 0, at = 0; output < outputs; output++) {
-    for (const term of terms) entries[at++] = data[(firstRow + output) * columns + term];
-  }
-  return entries;
-}
-
-/** Coefficients on the design's terms, as rows over its whole width, one for each output. */
-export function spread(design: Design, terms: readonly number[], theta: Float64Array): Float64Array[] {
-  return Array.from({ length: theta.length / terms.length }, (_, output) => {
-    const row = new Float64Array(design.terms.length);
-    terms.forEach((term, j) => (row[term] = theta[output * terms.length + j]));
-    return row;
-  });
+/** The same terms with the dummies written out, as products with a whitening need them. */
+export function writtenOut(design: Design): Design {
+  return { ...design, dummies: undefined };
 }

@@ -1,5 +1,16 @@
+import { whitenBordered } from '../linalg/bordered';
 import { whiten, type Whitening } from '../linalg/cholesky';
-import { diagonal, indices, type Matrix, plusDiagonal, select, transpose, zeros, addTo } from '../linalg/matrix';
+import {
+  diagonal,
+  indices,
+  type Matrix,
+  picked,
+  plusDiagonal,
+  select,
+  transpose,
+  zeros,
+  addTo,
+} from '../linalg/matrix';
 import { largeProduct } from '../linalg/product';
 import type { Compute } from '../parallel/compute';
 
@@ -13,10 +24,35 @@ export const SOUND_GROWTH = 1e8;
 export type Remeasure<Question, Answer> = (whitening: Whitening) => Generator<Question, Matrix, Answer>;
 
 /**
+ * Whitens a Gram matrix with its ridge, or without one drops its aliased terms. `kept` is in the order that `reorder`
+ * gives, if it gives one and the matrix is conditioned well enough for the order to decide nothing.
+ */
+export async function* basisOf<Question, Answer>(
+  gram: Matrix,
+  ridge: Float64Array | undefined,
+  reorder: (places: number[]) => number[] | undefined,
+  remeasure: Remeasure<Question, Answer>,
+  compute: Compute,
+): AsyncGenerator<Question, Whitening | undefined, Answer> {
+  const reordered = async (places: number[]): Promise<Whitening | undefined> => {
+    const kept = reorder(places);
+    if (!kept) return undefined;
+    const chosen = select(gram, kept);
+    const basis = await whitenBordered(ridge ? plusDiagonal(chosen, picked(ridge, kept)) : chosen, ALIASED, compute);
+    return basis.kept.length === kept.length && basis.growth < SOUND_GROWTH ? { ...basis, kept } : undefined;
+  };
+  const whole = await reordered(indices(gram.rows));
+  if (whole) return whole;
+  if (ridge) return yield* whitenAll(gram, ridge, remeasure, compute);
+  const basis = yield* dropAliased(gram, remeasure, compute);
+  return (basis.kept.length < gram.rows ? await reordered(basis.kept) : undefined) ?? basis;
+}
+
+/**
  * Drops aliased terms and whitens the rest. Where the Gram matrix has lost too many digits, the whitened terms are
  * factored once more (CholeskyQR2), which also exposes any term whose pivot was mere rounding.
  */
-export async function* dropAliased<Question, Answer>(
+async function* dropAliased<Question, Answer>(
   gram: Matrix,
   remeasure: Remeasure<Question, Answer>,
   compute: Compute,
@@ -79,10 +115,4 @@ export function withZeros({ kept, matrix }: Whitening, size: number): Matrix {
     kept.forEach((column, j) => (whole.data[row * size + column] = matrix.data[i * kept.length + j])),
   );
   return whole;
-}
-
-/** H⁻¹ = WᵀW */
-export function inverseOf(whitening: Matrix, compute: Compute): Promise<Matrix> {
-  const flipped = transpose(whitening);
-  return largeProduct(flipped, flipped, compute);
 }

@@ -1,3 +1,4 @@
+import type { Kernels } from '../linalg/kernels';
 import { type Address, BLOCK, KernelMemory } from '../linalg/memory';
 import { FAMILIES, type FamilyTraits, hasManyOutputs, type LinkName, type LossKernel } from '../protocol/family';
 import type { ModelSpec } from '../spec/spec';
@@ -35,36 +36,33 @@ export class Losses {
   readonly curvature: Address;
   /** η with its offset, at the last point. */
   readonly eta: Address;
+  private readonly kernel: Kernels[LossKernel];
 
   constructor(
     private readonly space: KernelMemory,
     private readonly family: Family,
     private readonly responses: Responses,
   ) {
+    this.kernel = space.kernels[family.loss];
     this.value = space.columns(4);
     [this.slope, this.curvature, this.eta] = [1, 2, 3].map((k) => this.value + k * BLOCK);
   }
 
   /** At θᵀv, to which it adds the offset. For `damping`, see huberLoss. */
   at(linear: Address, damping = 0): void {
-    const { kernels } = this.space;
-    kernels.copy(this.eta, linear);
-    kernels.addScaled(this.eta, this.responses.offset, 1);
+    this.space.kernels.plusScaled(this.eta, linear, this.responses.offset, 1);
     this.update(damping);
   }
 
   /** At another's η, plus `factor` times the column `move`. */
   beside(other: Losses, move: Address, factor: number): void {
-    const { kernels } = this.space;
-    kernels.copy(this.eta, other.eta);
-    kernels.addScaled(this.eta, move, factor);
+    this.space.kernels.plusScaled(this.eta, other.eta, move, factor);
     this.update();
   }
 
   /** At `eta` as it stands. */
   update(damping = 0): void {
-    const { loss, parameter } = this.family;
-    this.space.kernels[loss](this.value, this.eta, this.responses.target, parameter, damping);
+    this.kernel(this.value, this.eta, this.responses.target, this.family.parameter, damping);
   }
 }
 

@@ -1,9 +1,21 @@
-import { solve, whiten, type Whitening } from '../linalg/cholesky';
-import { addTo, diagonal, dot, indices, type Matrix, plusDiagonal, select, times, zeros } from '../linalg/matrix';
+import { countDiagonalRows, whitenBordered } from '../linalg/bordered';
+import { solve, type Whitening } from '../linalg/cholesky';
+import {
+  addTo,
+  diagonal,
+  dot,
+  indices,
+  type Matrix,
+  picked,
+  plusDiagonal,
+  select,
+  times,
+  zeros,
+} from '../linalg/matrix';
 import type { Compute } from '../parallel/compute';
 import { isPenalised, type ModelSpec, rowsWrittenOut } from '../spec/spec';
 import { DesignBuilder, type Member } from './design';
-import { dropAliased, type Remeasure, SOUND_GROWTH, whitenAll, withZeros } from './factor';
+import { basisOf, type Remeasure, SOUND_GROWTH, whitenAll, withZeros } from './factor';
 import { type Family, familyOf, hasIdentityLink, LEAST_SQUARES, meanTarget, nullLoss } from './family';
 import { lassoOptimum, solveLasso } from './lasso';
 import { LINKS } from './links';
@@ -12,10 +24,12 @@ import { type Failure, minimise, type Optimum, type Problem } from './newton';
 import { type Answer, type Objective, type Probe, probeAll } from './probe';
 import { constantColumn, type RowData } from './rows';
 import { withSmallestNorm } from './smallest-norm';
+import { diagonalFirst } from './terms/layout';
+import { inheritedPlaces, warmStart } from './warm-start';
 
 export interface Fit extends Optimum {
   member: Member;
-  /** The places among the model's terms of those that are not aliased, and the design's terms for them. */
+  /** The places among the model's terms of those that are not aliased, in the order of θ, and their design's terms. */
   kept: number[];
   terms: number[];
   /** The places of those that a lasso sets to 0. */
@@ -62,6 +76,11 @@ export class Fitter {
     return { design: this.builder.design, family: this.family, rows: this.rows };
   }
 
+  /** Of all the terms that have been fitted. */
+  get gram(): Matrix {
+    return this.plain?.hessian ?? zeros(0, 0);
+  }
+
   /** Naming models early lets one Gram matrix cover them all. */
   include(specs: readonly ModelSpec[]): Member[] {
     return specs.map((spec) => {
@@ -71,7 +90,8 @@ export class Fitter {
     });
   }
 
-  async fit(specs: readonly ModelSpec[]): Promise<(Fit | NoFit)[]> {
+  /** `near` is an earlier fit of this fitter's that is a better start than the first. */
+  async fit(specs: readonly ModelSpec[], near?: Fit): Promise<(Fit | NoFit)[]> {
     const members = this.include(specs);
     const width = this.builder.design.terms.length;
     if (this.plain?.gradient.length !== width) {
@@ -81,7 +101,7 @@ export class Fitter {
     }
     const { plain } = this;
     const fits = await lockstep(
-      members.map((member) => this.fitOne(member, plain)),
+      members.map((member) => this.fitOne(member, plain, near && !near.fragile ? near : this.first)),
       (questions) => this.answer(questions),
     );
     if (!('failure' in fits[0])) this.first ??= fits[0];
@@ -107,79 +127,96 @@ export class Fitter {
     return { design: this.builder.design, family: LEAST_SQUARES, rows: { ...rows, target } };
   }
 
-  private async *fitOne(member: Member, plain: Answer): Task<Fit | NoFit> {
+  private async *fitOne(member: Member, plain: Answer, near: Fit | undefined): Task<Fit | NoFit> {
     const { family, compute } = this;
-    const whole = select(plain.hessian, member.terms);
-    if (!diagonal(whole).every(Number.isFinite)) return { failure: 'not-finite' };
+    const squares = picked(diagonal(plain.hessian), member.terms);
+    if (!squares.every(Number.isFinite)) return { failure: 'not-finite' };
     const hasPenalty = isPenalised(member.spec);
     if (!hasPenalty && member.terms.length > rowsWrittenOut(member.spec.train)) return { failure: 'too-many-terms' };
-    const sparse = member.spec.penalty.lasso > 0 ? yield* this.lassoFit(member, whole, plain) : undefined;
+    const sparse = member.spec.penalty.lasso > 0 ? yield* this.lassoFit(member, plain) : undefined;
     if (sparse && 'failure' in sparse) return sparse;
-    const places = indices(whole.rows).filter((place) => sparse?.[place] !== 0 || member.lasso[place] === 0);
-    if (places.length === 0) return { failure: 'all-zero' };
-    const remeasure = remeasuring(
-      places.map((place) => member.terms[place]),
-      (terms) => ({
-        terms,
-        theta: new Float64Array(terms.length),
-        plain: true,
-      }),
-    );
-    const gram = sparse ? select(whole, places) : whole;
-    const basis = yield* member.spec.penalty.ridge > 0
-      ? whitenAll(
-          gram,
-          Float64Array.from(places, (place) => member.penalty[place]),
-          remeasure,
-          compute,
-        )
-      : dropAliased(gram, remeasure, compute);
-    if (!basis?.kept.length) return { failure: 'singular' };
-
-    const kept = basis.kept.map((k) => places[k]);
-    const zeroed = sparse ? indices(whole.rows).filter((place) => !kept.includes(place)) : [];
-    const terms = kept.map((place) => member.terms[place]);
-    const penalty = new Float64Array(terms.length * family.outputs).map(
-      (_, j) => member.penalty[kept[j % terms.length]],
-    );
-    const sound = basis.growth < SOUND_GROWTH;
-    const problem: Problem<Question> = {
-      family,
-      penalty,
-      tilt: penalty.map((_, j) => (sparse ? member.lasso[kept[j]] * Math.sign(sparse[kept[j]]) : 0)),
-      gram: select(whole, kept),
-      exactLoss: hasPenalty ? -Infinity : 1e-12 * this.nullLoss,
-      probe: (theta, hessian) => ({ terms, theta, hessian }),
-      factor: (theta, hessian, damping) => this.factor(terms, theta, hessian, damping, penalty, sound && !hasPenalty),
-    };
-
     const isLinear = family.solver === 'least-squares';
-    const known = sparse && { theta: Float64Array.from(kept, (place) => sparse[place]), whitening: undefined };
-    const warm = isLinear ? undefined : (known ?? (await this.warmStart(terms, penalty)));
+    const earlier = isLinear || family.solver === 'reweighted' || sparse || !near?.sound ? undefined : near;
+
+    const inherited = earlier && inheritedPlaces(earlier, member);
+    const warmly = earlier && inherited && (yield* this.fitFrom(earlier, member, inherited));
+    if (warmly) return warmly;
+
+    const places = indices(squares.length).filter((place) => sparse?.[place] !== 0 || member.lasso[place] === 0);
+    if (places.length === 0) return { failure: 'all-zero' };
+    const basis = yield* this.basis(member, places);
+    if (!basis?.kept.length) return { failure: 'singular' };
+    const kept = basis.kept.map((k) => places[k]);
+    const sound = basis.growth < SOUND_GROWTH;
+    const { problem, asFit } = this.posed(member, kept, sound, sparse);
+
+    const known = sparse && !isLinear ? { theta: picked(sparse, kept), whitening: undefined } : undefined;
+    const terms = kept.map((place) => member.terms[place]);
+    const warm = earlier && !inherited ? await warmStart(earlier, terms, problem.penalty, compute) : known;
     let optimum = warm && (yield* minimise(problem, warm.theta, warm.whitening));
     if (!optimum || 'failure' in optimum) {
-      const start = new Float64Array(penalty.length);
+      const start = new Float64Array(problem.penalty.length);
       const moments = Float64Array.from(terms, (term) => -plain.gradient[term]);
       start.set(solve(basis.matrix, addTo(moments.slice(), problem.tilt, -1)));
       const direct = isLinear ? withoutPass(plain.loss, moments, problem.gram, start, basis) : undefined;
       optimum = direct ?? (yield* minimise(problem, start, isLinear ? basis.matrix : undefined));
     }
-    if ('failure' in optimum) return blame(optimum, problem.gram, kept);
-    return {
-      ...optimum,
-      member,
-      kept,
-      zeroed,
-      terms,
+    return 'failure' in optimum ? blame(optimum, problem.gram, kept) : asFit(optimum);
+  }
+
+  /** Undefined unless Newton's method converges from the earlier fit, whose terms include all these. */
+  private async *fitFrom(earlier: Fit, member: Member, kept: number[]): Task<Fit | undefined> {
+    const { problem, asFit } = this.posed(member, kept, true);
+    const terms = kept.map((place) => member.terms[place]);
+    const start = await warmStart(earlier, terms, problem.penalty, this.compute);
+    const optimum = start && (yield* minimise(problem, start.theta, start.whitening));
+    return optimum && !('failure' in optimum) ? asFit(optimum) : undefined;
+  }
+
+  /** Its `kept` index `places`. */
+  private basis(member: Member, places: number[]): Task<Whitening | undefined> {
+    const terms = places.map((place) => member.terms[place]);
+    const reorder = (chosen: number[]): number[] | undefined =>
+      diagonalFirst(
+        this.builder.design,
+        chosen.map((k) => terms[k]),
+      )?.map((k) => chosen[k]);
+    const remeasure = remeasuring(terms, (kept) => ({
+      terms: kept,
+      theta: new Float64Array(kept.length),
+      plain: true,
+    }));
+    const ridge = member.spec.penalty.ridge > 0 ? picked(member.penalty, places) : undefined;
+    return basisOf(select(this.gram, terms), ridge, reorder, remeasure, this.compute);
+  }
+
+  /** What to minimise on the kept terms. `sparse` has a lasso's signs. */
+  private posed(member: Member, kept: number[], sound: boolean, sparse?: Float64Array) {
+    const [{ family }, hasPenalty] = [this, isPenalised(member.spec)];
+    const terms = kept.map((place) => member.terms[place]);
+    const zeroed = sparse ? indices(sparse.length).filter((place) => !kept.includes(place)) : [];
+    const penalty = new Float64Array(terms.length * family.outputs).map(
+      (_, j) => member.penalty[kept[j % terms.length]],
+    );
+    const gram = select(this.gram, terms);
+    const problem: Problem<Question> = {
+      family,
       penalty,
-      sound,
-      termSizes: diagonal(problem.gram).map(Math.sqrt),
+      tilt: penalty.map((_, j) => (sparse ? member.lasso[kept[j]] * Math.sign(sparse[kept[j]]) : 0)),
+      gram: { ...gram, diagonalRows: countDiagonalRows(gram) },
+      exactLoss: hasPenalty ? -Infinity : 1e-12 * this.nullLoss,
+      probe: (theta, hessian) => ({ terms, theta, hessian }),
+      factor: (theta, hessian, damping) => this.factor(terms, theta, hessian, damping, penalty, sound && !hasPenalty),
     };
+    const termSizes = diagonal(problem.gram).map(Math.sqrt);
+    const asFit = (optimum: Optimum): Fit => ({ ...optimum, member, kept, zeroed, terms, penalty, sound, termSizes });
+    return { problem, asFit };
   }
 
   /** θ on all the model's terms, of which only the zeros and the signs need be exact. */
-  private async *lassoFit({ terms, penalty, lasso }: Member, gram: Matrix, plain: Answer): Task<Float64Array | NoFit> {
+  private async *lassoFit({ terms, penalty, lasso }: Member, plain: Answer): Task<Float64Array | NoFit> {
     const { family, first, compute } = this;
+    const gram = select(plain.hessian, terms);
     const moments = Float64Array.from(terms, (term) => -plain.gradient[term]);
     const earlier = Float64Array.from(terms, (term) => first?.theta[first.terms.indexOf(term)] ?? 0);
     const isLinear = family.solver === 'least-squares';
@@ -199,7 +236,7 @@ export class Fitter {
     singularMeansSeparation: boolean,
   ): Task<Matrix | undefined> {
     const { family, compute } = this;
-    const direct = await whiten(plusDiagonal(hessian, penalty), 1e-13, compute);
+    const direct = await whitenBordered(plusDiagonal(hessian, penalty), 1e-13, compute);
     const isWhole = direct.kept.length === hessian.rows;
     if (isWhole && (direct.growth < SOUND_GROWTH || family.solver === 'softmax')) return direct.matrix;
     // Huber's loss is flat along a term whose rows all lie beyond delta.
@@ -207,22 +244,6 @@ export class Fitter {
     if (!isWhole && (singularMeansSeparation || family.solver === 'softmax')) return undefined;
     const remeasure = remeasuring(terms, () => ({ terms, theta, hessian: { damping } }));
     return (yield* whitenAll(hessian, penalty, remeasure, compute))?.matrix;
-  }
-
-  /** The optimum of the first fit's quadratic approximation, on these terms alone. */
-  private async warmStart(terms: number[], penalty: Float64Array): Promise<Omit<Optimum, 'answer'> | undefined> {
-    const { first } = this;
-    if (!first?.sound || this.family.solver === 'reweighted') return undefined;
-    const placeOf = new Map(first.terms.map((term, place) => [term, place]));
-    const places = terms.flatMap((term) => placeOf.get(term) ?? []);
-    if (places.length < terms.length) return undefined;
-    const chosen = indices(this.family.outputs).flatMap((output) => places.map((j) => output * first.terms.length + j));
-    const { hessian, gradient } = first.answer;
-    const { kept, matrix } = await whiten(plusDiagonal(select(hessian, chosen), penalty), 1e-12, this.compute);
-    if (kept.length < chosen.length) return undefined;
-    const pull = times(hessian, first.theta);
-    const moments = Float64Array.from(chosen, (j) => pull[j] - gradient[j]);
-    return { theta: solve(matrix, moments), whitening: matrix };
   }
 }
 
@@ -237,13 +258,17 @@ function withoutPass(
   const gradient = addTo(times(gram, theta), moments, -1);
   const loss = lossAtZero + (dot(theta, gradient) - dot(theta, moments)) / 2;
   if (!(growth * lossAtZero < 1e5 * loss)) return undefined;
-  // The mean absolute residual only sets the scale of thresholds, so that of normal errors will do.
-  const typicalSlope = Math.sqrt((4 * loss) / Math.PI);
+  const typicalSlope = typicalResidual(loss);
   return {
     theta,
     whitening: matrix,
     answer: { loss, typicalSlope, meanCurvature: 1, curvedRows: 0, gradient, hessian: zeros(0, 0) },
   };
+}
+
+/** The mean absolute residual only sets the scale of thresholds, so that of normal errors will do. */
+export function typicalResidual(loss: number): number {
+  return Math.sqrt((4 * loss) / Math.PI);
 }
 
 function remeasuring(terms: number[], question: (kept: number[]) => Question): Remeasure<Question, Answer> {
@@ -256,10 +281,12 @@ function remeasuring(terms: number[], question: (kept: number[]) => Question): R
 /** Names the term whose part of the last step varies most over the rows. The first term, a constant, never does. */
 function blame(failure: Failure, gram: Matrix, kept: number[]): NoFit {
   if (failure.failure === 'exact') return failure;
-  const sizes = diagonal(gram);
+  const [sizes, first] = [diagonal(gram), kept.indexOf(Math.min(...kept))];
   const speeds = failure.step.map((change, j) => {
     const place = j % kept.length;
-    return Math.abs(change) * Math.sqrt(Math.abs(sizes[place] - gram.data[place] ** 2 / sizes[0]));
+    return (
+      Math.abs(change) * Math.sqrt(Math.abs(sizes[place] - gram.data[first * gram.rows + place] ** 2 / sizes[first]))
+    );
   });
   return { failure: 'diverged', term: kept[Math.max(0, speeds.indexOf(Math.max(...speeds))) % kept.length] };
 }

@@ -1,14 +1,13 @@
-import { solve } from '../linalg/cholesky';
 import { dot } from '../linalg/matrix';
 import type { Compute } from '../parallel/compute';
 import type { ModelSpec } from '../spec/spec';
-import { inverseOf } from './factor';
 import type { Fit, Fitter } from './fitter';
-import { planLeverage, type SharedInverse } from './leverage';
+import { planLeverages } from './leverage';
 import { conjugate } from './norm';
 import { type RowData, rowData } from './rows';
 import { type Score, scoreAll, type Scoring } from './score';
 import type { ScoredModel, WorstMove } from './scorer';
+import { type Origin, type Solved, solveWith } from './solved';
 import {
   type Tallying,
   emptyReference,
@@ -34,44 +33,60 @@ export function evaluationRows({ test, train }: ModelSpec): RowData {
   return rowData(test ?? train);
 }
 
-/** The AIF and figures of models from one fitter. `shared` may speed up the leverages of least squares. */
-export async function influenceOf(
-  fitter: Fitter,
-  fits: Fit[],
-  tallies: Tallying[],
-  shared: SharedInverse | undefined,
+/** Models from one fitter, each with how it is to be tallied. */
+export interface Judging {
+  fitter: Fitter;
+  models: Solved[];
+  tallies: Tallying[];
+  /** What any reductions among them are from. It was judged before, or is the first of them. */
+  origin?: Origin;
+  /** For each that later models are to follow from, where to keep its leverages. */
+  leverages: (Float64Array | undefined)[];
+}
+
+/** One pass over the evaluation rows, by leave-one-out unless they are test rows. */
+export async function judge(
+  { fitter, models, tallies, origin, leverages }: Judging,
+  asked: { sumsInfluence?: boolean; aifs?: Float64Array[] },
   compute: Compute,
-): Promise<Influence[]> {
-  const { spec } = fits[0].member;
-  const { t } = tallies[0];
-  const score = (
-    rows: RowData,
-    setups: Tallying[],
-    extra: Partial<ScoredModel>[],
-    inverse?: SharedInverse,
-  ): Promise<Score[]> =>
-    settle(setups, (settled) => {
-      const models = fits.map((fit, m) => ({ ...scoredModel(fit, settled[m]), ...extra[m] }));
-      return scoreAll({ ...scoringOf(fitter, spec, rows), models, shared: inverse }, compute);
-    });
+): Promise<Score[]> {
+  const { spec } = models[0].member;
+  const scoring = scoringOf(fitter, spec, evaluationRows(spec));
+  const { plans, ...planned } = spec.test
+    ? { plans: [] }
+    : await planLeverages(scoring.design, models, origin?.leverages, compute);
+  return settle(tallies, (setups) => {
+    const scored = models.map((model, m) => ({
+      ...scoredModel(model, setups[m]),
+      leverage: plans.at(m),
+      leverages: leverages[m],
+      aif: asked.aifs?.[m],
+    }));
+    return scoreAll({ ...scoring, ...planned, models: scored, sumsInfluence: asked.sumsInfluence }, compute);
+  });
+}
 
-  const leaveOneOut: Partial<ScoredModel>[] = [];
-  for (const fit of spec.test ? [] : fits) {
-    if (fitter.family.solver === 'softmax') leaveOneOut.push({ inverse: await inverseOf(fit.whitening, compute) });
-    else leaveOneOut.push({ leverage: await planLeverage(fit, shared, compute) });
-  }
-
+/** The AIF and the figures of each model. */
+export async function influenceOf(judging: Judging, compute: Compute): Promise<Influence[]> {
+  const { fitter, models, tallies } = judging;
+  const [{ spec }, { t }] = [models[0].member, tallies[0]];
   const isOnePass = !spec.test && !spec.smoothing;
+  const onFittedRows = (setups: TallySetup[]): Promise<Score[]> => {
+    const scored = models.map((model, m) => scoredModel(model, setups[m]));
+    return scoreAll({ ...scoringOf(fitter, spec, fitter.rows), models: scored, sumsInfluence: true }, compute);
+  };
   const unrecorded = tallies.map(() => withoutLosses(t));
   const fitted = await (isOnePass
-    ? score(fitter.rows, tallies, leaveOneOut, shared)
-    : score(fitter.rows, unrecorded, []));
-  const phis = fitted.map(({ influence, totals }) => influence.map((entry) => entry * influenceScale(totals, t)));
-  const aifs = fits.map(({ whitening }, m) => solve(whitening, phis[m]).map((entry) => -entry));
-  const withAifs = aifs.map((aif, m) => ({ ...leaveOneOut[m], aif }));
-  const judged = isOnePass ? fitted : await score(evaluationRows(spec), tallies, withAifs, shared);
+    ? judge(judging, { sumsInfluence: true }, compute)
+    : settle(unrecorded, onFittedRows));
+  const phis = fitted.map(({ influence, totals }) => {
+    const scale = influenceScale(totals, t);
+    return influence.map((entry) => entry * scale);
+  });
+  const aifs = models.map((model, m) => solveWith(model, phis[m]).map((entry) => -entry));
+  const judged = isOnePass ? fitted : await judge(judging, { aifs }, compute);
 
-  return fits.map(({ answer, terms, zeroed, penalty }, m) => {
+  return models.map(({ answer, terms, zeroed, penalty }, m) => {
     const [aif, { totals }] = [aifs[m], judged[m]];
     if (isOnePass) {
       // Σ wᵢℓ″ᵢ(vᵢᵀAIF)² = AIFᵀ(H − λ)AIF, and H·AIF = −Φ.
@@ -125,6 +140,6 @@ function scoringOf(fitter: Fitter, { attack }: ModelSpec, rows: RowData): Omit<S
   return { ...fitter.objective, rows, q: conjugate(attack.norm) };
 }
 
-function scoredModel({ terms, theta, answer }: Fit, tally: TallySetup): ScoredModel {
+function scoredModel({ terms, theta, answer }: Solved, tally: TallySetup): ScoredModel {
   return { terms, theta, typicalSlope: answer.typicalSlope, tally };
 }

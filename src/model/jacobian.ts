@@ -3,8 +3,6 @@ import { type Address, BLOCK } from '../linalg/memory';
 import type { StepId } from '../spec/step';
 import type { Tape } from './tape';
 
-const LINEAR_STEPS = new Set(['input', 'affine', 'sum', 'difference']);
-
 // What a step is to one model. A step that moves and feeds no other is a leaf, whose flow is never written out.
 const NEEDED = 1;
 const MOVES = 2;
@@ -17,8 +15,6 @@ export function allocateFlows({ space, design }: Tape): Address {
 
 /** J = (∂v/∂x)·D of one model on the tape's current block, as programs that multiply by it. It is never formed. */
 export class Jacobian {
-  /** Whether J is the same for every row. */
-  readonly constant: boolean;
   /** The step of each of the model's terms. */
   private readonly stepOf: StepId[];
   private readonly roles: Uint8Array;
@@ -33,24 +29,24 @@ export class Jacobian {
     terms: readonly number[],
     onlyColumn?: number,
   ) {
-    const { edges, design } = tape;
+    const { design } = tape;
+    const columnOf = new Map(design.mutable.map(({ input }, column) => [input, column]));
     const roles = (this.roles = new Uint8Array(design.steps.length));
     this.stepOf = terms.map((term) => design.terms[term]);
     for (const id of this.stepOf) roles[id] = NEEDED;
     for (let id = roles.length - 1; id >= 0; id--) {
-      if (roles[id]) for (const { operand } of edges[id]) roles[operand] = NEEDED | FEEDS;
+      if (roles[id]) for (const { operand } of this.edges(id)) roles[operand] = NEEDED | FEEDS;
     }
     design.steps.forEach((step, id) => {
       if (!roles[id]) return;
-      const column = step.kind === 'input' ? design.mutable.findIndex(({ input }) => input === step.input) : -1;
+      const column = step.kind === 'input' ? (columnOf.get(step.input) ?? -1) : -1;
       if (column >= 0 && column === (onlyColumn ?? column)) {
         this.sources.push({ id, column, unit: design.mutable[column].unit });
         roles[id] |= MOVES | FEEDS;
       }
-      for (const { operand } of edges[id]) roles[id] |= roles[operand] & MOVES;
+      for (const { operand } of this.edges(id)) roles[id] |= roles[operand] & MOVES;
       if (roles[id] & MOVES) this.path.push(id);
     });
-    this.constant = this.path.every((id) => LINEAR_STEPS.has(design.steps[id].kind));
   }
 
   /** The places of the terms that move. */
@@ -66,7 +62,7 @@ export class Jacobian {
     return record(tape.space, ({ fill, addProduct, addScaled, affine }) => {
       for (const id of path) if (roles[id] & FEEDS) fill(this.flow(id), seeds[id]);
       for (const id of path.toReversed()) {
-        for (const { operand, partial } of tape.edges[id]) {
+        for (const { operand, partial } of this.edges(id)) {
           if (!(roles[operand] & MOVES)) continue;
           if (roles[id] & FEEDS) addProduct(this.flow(operand), this.flow(id), partial);
           else addScaled(this.flow(operand), partial, seeds[id]);
@@ -96,7 +92,7 @@ export class Jacobian {
           this.push(id, instructions);
           if (isTerm.has(id)) instructions.addDot(sums + id, this.flow(id), ones);
         } else {
-          for (const { operand, partial } of tape.edges[id]) {
+          for (const { operand, partial } of this.edges(id)) {
             if (roles[operand] & MOVES) instructions.addDot(sums + id, this.flow(operand), partial);
           }
         }
@@ -120,6 +116,11 @@ export class Jacobian {
     });
   }
 
+  /** A dummy is not on the tape, and never moves. */
+  private edges(id: StepId): { operand: StepId; partial: Address }[] {
+    return this.tape.edges[id] ?? [];
+  }
+
   private flow(id: StepId): Address {
     return this.flows + id * BLOCK;
   }
@@ -127,7 +128,7 @@ export class Jacobian {
   /** The chain rule: a step's tangent from its operands'. */
   private push(id: StepId, { multiply, addProduct }: Instructions): void {
     let write = multiply;
-    for (const { operand, partial } of this.tape.edges[id]) {
+    for (const { operand, partial } of this.edges(id)) {
       if (!(this.roles[operand] & MOVES)) continue;
       write(this.flow(id), this.flow(operand), partial);
       write = addProduct;

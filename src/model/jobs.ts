@@ -7,6 +7,7 @@ import { KERNEL_JOBS } from './kernel/jobs';
 import { PROBE_JOB } from './probe';
 import { ROBUST_LOSS_JOB } from './robust-loss';
 import { SCORE_JOB } from './score';
+import { PREDICT_JOB } from './terms/products';
 
 /** Every pass over rows that a helper thread can take part in. */
 export const MODEL_JOBS: ChunkJob<unknown, unknown>[] = [
@@ -15,6 +16,7 @@ export const MODEL_JOBS: ChunkJob<unknown, unknown>[] = [
   RADIUS_JOB,
   PROBE_JOB,
   SCORE_JOB,
+  PREDICT_JOB,
   SLOPE_GRAM_JOB,
   ROBUST_LOSS_JOB,
   ...KERNEL_JOBS,

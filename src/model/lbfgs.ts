@@ -6,7 +6,8 @@ export interface Point {
   gradient: Float64Array;
 }
 
-interface Pair {
+/** A step, the change of the gradient over it, and their product. */
+export interface Pair {
   step: Float64Array;
   change: Float64Array;
   curvature: number;
@@ -31,29 +32,43 @@ export async function lbfgs(
     if (idle === 3 || (!next && pairs.length === 0)) return (next ?? here).x;
     if (!next) pairs = [];
     else {
-      const [step, change] = [addTo(next.x.slice(), here.x, -1), addTo(next.gradient.slice(), here.gradient, -1)];
-      const curvature = dot(step, change);
-      if (curvature > 0) pairs = [...pairs.slice(1 - MEMORY), { step, change, curvature }];
+      pairs = withPair(pairs, here, next);
       here = next;
     }
   }
   return undefined;
 }
 
-/** The two-loop recursion. */
-function descent(gradient: Float64Array, pairs: readonly Pair[]): Float64Array {
-  const direction = gradient.map((slope) => -slope);
+/** With the step between two points too, if the function curves upwards along it. */
+export function withPair(pairs: Pair[], from: Omit<Point, 'value'>, to: Omit<Point, 'value'>): Pair[] {
+  const [step, change] = [addTo(to.x.slice(), from.x, -1), addTo(to.gradient.slice(), from.gradient, -1)];
+  const curvature = dot(step, change);
+  return curvature > 0 ? [...pairs.slice(1 - MEMORY), { step, change, curvature }] : pairs;
+}
+
+/** The two-loop recursion: an inverse Hessian, `initial`, corrected by the pairs and applied to a gradient. */
+export function inverseTimes(
+  gradient: Float64Array,
+  pairs: readonly Pair[],
+  initial: (x: Float64Array) => Float64Array,
+): Float64Array {
+  const direction = gradient.slice();
   const weights = pairs.toReversed().map(({ step, change, curvature }) => {
     const weight = dot(step, direction) / curvature;
     addTo(direction, change, -weight);
     return weight;
   });
-  const last = pairs.at(-1);
-  const scaled = last ? direction.map((entry) => (entry * last.curvature) / dot(last.change, last.change)) : direction;
+  const scaled = initial(direction);
   pairs.forEach(({ step, change, curvature }, k) =>
     addTo(scaled, step, weights[pairs.length - 1 - k] - dot(change, scaled) / curvature),
   );
   return scaled;
+}
+
+function descent(gradient: Float64Array, pairs: readonly Pair[]): Float64Array {
+  const last = pairs.at(-1);
+  const scale = last ? last.curvature / dot(last.change, last.change) : 1;
+  return inverseTimes(gradient, pairs, (x) => x.map((entry) => entry * scale)).map((entry) => -entry);
 }
 
 /** Armijo's rule, shortening by quadratic interpolation. Undefined where no step worth taking is left. */

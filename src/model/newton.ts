@@ -1,6 +1,8 @@
 import { solve } from '../linalg/cholesky';
-import { addTo, dot, type Matrix, times } from '../linalg/matrix';
+import { type Lower, quadraticForm } from '../linalg/lower';
+import { addTo, dot, type Matrix } from '../linalg/matrix';
 import { type Family, hasIdentityLink } from './family';
+import { inverseTimes, type Pair, withPair } from './lbfgs';
 import type { Asking } from './lockstep';
 import type { Answer, Probe } from './probe';
 
@@ -11,7 +13,7 @@ export interface Problem<Question> {
   /** λ₁·sign(θⱼ): the lasso, once the signs are known. */
   tilt: Float64Array;
   /** Σ wᵢvᵢvᵢᵀ, which gives a step's size as the change in η. */
-  gram: Matrix;
+  gram: Lower;
   /** A loss at or below this means that the model predicts its target exactly. */
   exactLoss: number;
   probe: (theta: Float64Array, hessian?: Probe['hessian']) => Question;
@@ -37,9 +39,9 @@ const NEAR = 1e-5;
 export const LEAST_DAMPING = 1e-6;
 
 /**
- * Newton's method with step halving. Given a factor, it keeps it while the steps shrink fast (for least squares,
- * always), but it ends only on the model's own Hessian. Convergence is judged by η and not by the gradient, which also
- * vanishes as separated classes run off to infinity.
+ * Newton's method with step halving. Given a factor, it keeps it with BFGS's corrections while the steps shrink fast
+ * (for least squares, always), but it ends only on the model's own Hessian. Convergence is judged by η and not by the
+ * gradient, which also vanishes as separated classes run off to infinity.
  */
 export async function* minimise<Question>(
   problem: Problem<Question>,
@@ -53,6 +55,8 @@ export async function* minimise<Question>(
   let damping = family.solver === 'reweighted' ? 1 : 0;
   let [theta, whitening, lastSize] = [start, given, Infinity];
   let step: Float64Array = start;
+  let pairs: Pair[] = [];
+  let last: { x: Float64Array; gradient: Float64Array } | undefined;
   let answer = yield problem.probe(theta, given ? undefined : { damping });
 
   for (let iteration = 0; iteration < MOST_STEPS && Number.isFinite(answer.loss); iteration++) {
@@ -60,10 +64,10 @@ export async function* minimise<Question>(
     const isOwn = answer.hessian.rows > 0;
     if (isOwn) whitening = yield* problem.factor(theta, answer.hessian, damping);
     if (!whitening) break;
-    step = solve(
-      whitening,
-      answer.gradient.map((slope, j) => slope + penalty[j] * theta[j] + tilt[j]),
-    );
+    const here = { x: theta, gradient: answer.gradient.map((slope, j) => slope + penalty[j] * theta[j] + tilt[j]) };
+    pairs = isOwn || !last || family.solver === 'least-squares' ? [] : withPair(pairs, last, here);
+    step = inverseTimes(here.gradient, pairs, solve.bind(undefined, whitening));
+    last = here;
     const size = changeInEta(problem.gram, step) / (hasIdentityLink(family) ? Math.sqrt(2 * answer.loss) : 1);
     const stalled = size < NEAR && size > lastSize / 2;
     if ((size <= CONVERGED || stalled) && (isOwn || family.solver === 'least-squares')) {
@@ -75,9 +79,13 @@ export async function* minimise<Question>(
       return whitening ? { theta, whitening, answer } : { failure: 'diverged', step };
     }
 
+    // Steps that keep their size but gain less than rounding are on their way to infinity.
+    const isRunaway = size > 0.9 * lastSize && dot(here.gradient, step) < Number.EPSILON * answer.loss;
+    if (isRunaway && isOwn && !penalty.some(Boolean)) break;
+
     const rate = isOwn ? size : Math.min(size / lastSize, 1);
-    const nearlyDone = size * (iteration === 0 ? 1 : rate) <= CONVERGED;
-    const refresh = family.solver !== 'least-squares' && (!given || damping > 0 || nearlyDone || rate > 0.25);
+    const nearlyDone = size * (iteration === 0 ? 1 : rate) <= CONVERGED / 2;
+    const refresh = family.solver !== 'least-squares' && (!given || damping > 0 || nearlyDone || rate > 0.5);
     const before = objective(theta, answer);
     const from = theta;
     damping &&= Math.max(damping / 10, LEAST_DAMPING);
@@ -95,11 +103,9 @@ export async function* minimise<Question>(
 }
 
 /** √(Σ wᵢ ‖vᵢᵀstep‖²) */
-export function changeInEta(gram: Matrix, step: Float64Array): number {
+export function changeInEta(gram: Lower, step: Float64Array): number {
   let squares = 0;
-  for (let from = 0; from < step.length; from += gram.rows) {
-    const part = step.subarray(from, from + gram.rows);
-    squares += dot(part, times(gram, part));
-  }
+  for (let from = 0; from < step.length; from += gram.rows)
+    squares += quadraticForm(gram, step.subarray(from, from + gram.rows));
   return Math.sqrt(Math.abs(squares));
 }

@@ -28,8 +28,9 @@ export function normAndGradient(g: Float64Array, q: number, floor: number): numb
   return top * sum * scale;
 }
 
-/** The same for a norm with its kinks rounded off over a width μ > 0. */
-function smoothNormAndGradient(g: Float64Array, q: number, mu: number): number {
+/** The same for a norm with its kinks rounded off over a width μ. */
+export function smoothNormAndGradient(g: Float64Array, q: number, mu: number): number {
+  if (mu === 0) return normAndGradient(g, q, 0);
   const top = g.reduce((largest, entry) => Math.max(largest, Math.abs(entry)), 0);
   let sum = 0;
   if (q === Infinity) {
@@ -82,7 +83,7 @@ export class DualNorm {
 
   smooth(mu: number): void {
     if (this.q === 2) this.euclidean(0, mu);
-    else this.rowByRow((g) => (mu > 0 ? smoothNormAndGradient(g, this.q, mu) : normAndGradient(g, this.q, 0)));
+    else this.rowByRow((g) => smoothNormAndGradient(g, this.q, mu));
   }
 
   private euclidean(floor: number, mu: number): void {

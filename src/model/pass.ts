@@ -9,9 +9,11 @@ export interface Pass {
   chunkRows: number;
 }
 
-/** Chunks of a few milliseconds, given the multiply-adds for one row. */
+/** Equal chunks of a few milliseconds, given the multiply-adds for one row. */
 export function passOver(rows: RowData, workPerRow: number): Pass & { chunks: number } {
-  const chunkRows = BLOCK * Math.min(64, Math.max(4, Math.floor(CHUNK_WORK / (BLOCK * workPerRow))));
+  const blocks = Math.ceil(rows.count / BLOCK);
+  const most = Math.min(64, Math.max(4, Math.floor(CHUNK_WORK / (BLOCK * workPerRow))));
+  const chunkRows = BLOCK * Math.ceil(blocks / Math.ceil(blocks / most));
   return { rows, chunkRows, chunks: Math.ceil(rows.count / chunkRows) };
 }
 

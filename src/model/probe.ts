@@ -1,13 +1,17 @@
-import { addTo, fromRows, indices, type Matrix, mirrorLower, zeros } from '../linalg/matrix';
+import { addTo, type Matrix, mirrorLower, zeros } from '../linalg/matrix';
+import { type Address, BLOCK } from '../linalg/memory';
 import type { Program } from '../linalg/program';
-import { type Address, BLOCK, type Stored } from '../linalg/memory';
 import type { Compute } from '../parallel/compute';
-import { spread, unspread } from './design';
+import { writtenOut } from './design';
 import { type Family, Losses } from './family';
-import { blockJob, type Pass, passOver } from './pass';
+import { blockJob } from './pass';
 import { Responses, type RowData } from './rows';
-import { SoftmaxLoss } from './softmax';
-import { type Design, Tape } from './tape';
+import { lowerPairs, SoftmaxLosses } from './softmax';
+import type { Design } from './tape';
+import { countOutputs, type Sums, TermBlock } from './terms/block';
+import { rowWidth } from './terms/layout';
+import { type TermPass, termPass } from './terms/marks';
+import { Packing } from './terms/packing';
 
 /** A question about the unpenalised loss of one model at one θ, which lists the terms output by output. */
 export interface Probe {
@@ -30,171 +34,128 @@ export interface Answer {
   hessian: Matrix;
 }
 
-interface ProbePass extends Pass {
-  design: Design;
+interface ProbePass extends TermPass {
   family: Family;
   probes: Probe[];
 }
 
-/** What the probes of one chunk share. */
-interface ProbeSpace {
-  tape: Tape;
-  family: Family;
-  responses: Responses;
-  losses: Losses;
-  /** Scratch runs of columns, as wide as the design. */
-  plain: Address;
-  scaled: Address;
-}
-
 const NO_SUMS = { loss: 0, typicalSlope: 0, meanCurvature: 0, curvedRows: 0 };
 
-/** Turns one model's η into wᵢℓ′ᵢ in place, block by block, and sums the rest of its answer. */
-abstract class Differentiator {
-  protected sums = { ...NO_SUMS };
-  abstract add(eta: Address): void;
-  protected abstract hessian(): Matrix;
+/** One chunk's part of an answer. H is packed, in a block for each of the outputs' `lowerPairs`. */
+type Part = typeof NO_SUMS & { gradient: Float64Array; blocks: Float64Array[] };
 
-  take(gradient: Float64Array): Answer {
-    const answer = { ...this.sums, gradient, hessian: this.hessian() };
-    this.sums = { ...NO_SUMS };
-    return answer;
-  }
+/** Turns a model's η into wᵢℓ′ᵢ in place, adds to its sums, and if asked leaves wᵢℓ″ᵢ in `curvatures`. */
+interface Differentiator {
+  readonly curvatures: Address;
+  add(eta: Address, asked: Probe['hessian'], sums: typeof NO_SUMS): void;
 }
 
-class OneOutput extends Differentiator {
-  private readonly root: Address;
-  private readonly gram: Stored;
-  private readonly gather?: Program;
-  private readonly whitening?: Stored;
+class OneOutput implements Differentiator {
+  readonly curvatures: Address;
+  private readonly losses: Losses;
 
   constructor(
-    private readonly shared: ProbeSpace,
-    private readonly probe: Probe,
+    private readonly block: TermBlock,
+    family: Family,
+    private readonly responses: Responses,
   ) {
-    super();
-    const { space } = shared.tape;
-    const size = probe.hessian ? probe.terms.length : 0;
-    this.root = space.column();
-    this.gram = space.matrix(size, size);
-    this.gather = probe.hessian && shared.tape.gatherer(shared.scaled, probe.terms, this.root);
-    this.whitening = probe.hessian?.whitening && space.store(probe.hessian.whitening);
+    this.curvatures = block.space.column();
+    this.losses = new Losses(block.space, family, responses);
   }
 
-  add(eta: Address): void {
-    const { tape, responses, losses, plain, scaled } = this.shared;
-    const { space } = tape;
-    const { root } = this;
-    const { kernels } = space;
-    losses.at(eta, this.probe.hessian?.damping);
-    this.sums.loss += kernels.dot(losses.value, responses.weight);
+  add(eta: Address, asked: Probe['hessian'], sums: typeof NO_SUMS): void {
+    const { losses, curvatures, responses } = this;
+    const { kernels } = this.block.space;
+    losses.at(eta, asked?.damping);
+    sums.loss += kernels.dot(losses.value, responses.weight);
     kernels.multiply(eta, losses.slope, responses.weight);
-    kernels.signs(root, eta, 0);
-    this.sums.typicalSlope += kernels.dot(root, eta);
-    this.sums.meanCurvature += kernels.dot(losses.curvature, responses.weight);
-    if (!this.gather) return;
-    kernels.multiply(root, losses.curvature, responses.weight);
-    kernels.signs(losses.curvature, root, 0);
-    this.sums.curvedRows += kernels.dot(losses.curvature, responses.copies);
-    kernels.squareRoot(root, root);
-    this.gather();
-    if (this.whitening) space.combine(plain, this.whitening, scaled, 'lower');
-    space.addGram(this.gram, this.whitening ? plain : scaled);
-  }
-
-  protected hessian(): Matrix {
-    return this.shared.tape.space.take(this.gram);
+    kernels.signs(losses.slope, eta, 0);
+    sums.typicalSlope += kernels.dot(losses.slope, eta);
+    sums.meanCurvature += kernels.dot(losses.curvature, responses.weight);
+    if (!asked) return;
+    kernels.multiply(curvatures, losses.curvature, responses.weight);
+    kernels.signs(losses.curvature, curvatures, 0);
+    sums.curvedRows += kernels.dot(losses.curvature, responses.copies);
   }
 }
 
-class ManyOutputs extends Differentiator {
-  private readonly pointLoss: SoftmaxLoss;
-  private readonly outputs: number;
-  /** A block of H for each pair of outputs in its lower triangle, with the column of wᵢℓ″ᵢ that weighs it. */
-  private readonly pairs: { a: number; b: number; curvature: Address; gather: Program; sums: Stored }[];
-  private readonly gather: Program;
+class ManyOutputs implements Differentiator {
+  readonly curvatures: Address;
+  private readonly losses: SoftmaxLosses;
+  private readonly slopes: Address;
+  private readonly findCurvatures: Program;
+  private readonly pairs: number;
 
   constructor(
-    private readonly shared: ProbeSpace,
-    private readonly probe: Probe,
+    private readonly block: TermBlock,
+    private readonly family: Family,
+    private readonly responses: Responses,
   ) {
-    super();
-    const { tape, family, plain, scaled } = shared;
-    const [{ space }, { outputs }, size] = [tape, family, probe.terms.length];
-    this.gather = tape.gatherer(plain, probe.terms);
-    this.outputs = outputs;
-    this.pointLoss = new SoftmaxLoss(outputs);
-    this.pairs = indices(probe.hessian ? outputs : 0).flatMap((a) =>
-      indices(a + 1).map((b) => {
-        const curvature = space.column();
-        return {
-          a,
-          b,
-          curvature,
-          gather: tape.gatherer(scaled, probe.terms, curvature),
-          sums: space.matrix(size, size),
-        };
-      }),
-    );
+    const { space } = block;
+    this.pairs = lowerPairs(family.outputs).length;
+    [this.curvatures, this.slopes] = [space.columns(this.pairs), space.columns(family.outputs)];
+    this.losses = new SoftmaxLosses(space, family.outputs, responses);
+    this.findCurvatures = this.losses.curvatures(this.curvatures);
   }
 
-  add(eta: Address): void {
-    const { tape, responses, plain, scaled } = this.shared;
-    const { floats } = tape.space;
-    const { pointLoss, outputs, pairs } = this;
-    const [point, curvature] = [new Float64Array(outputs), new Float64Array(outputs * outputs)];
-    for (let i = 0; i < BLOCK; i++) {
-      const weight = floats[responses.weight + i];
-      for (let a = 0; a < outputs; a++) point[a] = floats[eta + a * BLOCK + i];
-      const y = floats[responses.target + i];
-      this.sums.loss += weight * pointLoss.at(point, y);
-      this.sums.typicalSlope += weight * (1 - pointLoss.probabilities[y]);
-      for (let a = 0; a < outputs; a++) floats[eta + a * BLOCK + i] = weight * pointLoss.slope[a];
-      if (pairs.length > 0) pointLoss.curvature(curvature);
-      for (const pair of pairs) floats[pair.curvature + i] = weight * curvature[pair.a * outputs + pair.b];
-    }
-    if (pairs.length > 0) this.gather();
-    for (const pair of pairs) {
-      pair.gather();
-      tape.space.addGram(pair.sums, scaled, plain);
-    }
-  }
-
-  protected hessian(): Matrix {
-    const size = this.probe.hessian ? this.probe.terms.length : 0;
-    const whole = zeros(size * this.outputs, size * this.outputs);
-    for (const { a, b, sums } of this.pairs) {
-      const { data } = mirrorLower(this.shared.tape.space.take(sums));
-      for (let i = 0; i < size; i++) {
-        whole.data.set(data.subarray(i * size, (i + 1) * size), (a * size + i) * whole.columns + b * size);
-      }
-    }
-    return whole;
+  add(eta: Address, asked: Probe['hessian'], sums: typeof NO_SUMS): void {
+    const { losses, slopes, curvatures } = this;
+    const [{ kernels }, { weight }] = [this.block.space, this.responses];
+    losses.at(eta);
+    sums.loss += kernels.dot(losses.value, weight);
+    losses.findSlopes(slopes);
+    kernels.scaleRows(eta, slopes, this.family.outputs, weight);
+    sums.typicalSlope += kernels.dot(losses.doubt, weight);
+    if (!asked) return;
+    this.findCurvatures();
+    kernels.scaleRows(curvatures, curvatures, this.pairs, weight);
   }
 }
 
-export const PROBE_JOB = blockJob<ProbePass, Answer[]>('probe', ({ design, family, probes, rows }, space) => {
-  const width = design.terms.length;
-  const [tape, responses] = [new Tape(space, design), new Responses(space)];
-  const losses = new Losses(space, family, responses);
-  const shared = { tape, family, responses, losses, plain: space.columns(width), scaled: space.columns(width) };
-  const coefficients = probes.flatMap(({ terms, theta }) => spread(design, terms, theta));
-  const thetas = space.store(fromRows(coefficients, width));
-  const [etas, gradients] = [space.columns(thetas.rows), space.matrix(thetas.rows, width)];
-  const Kind = family.solver === 'softmax' ? ManyOutputs : OneOutput;
-  const models = probes.map((probe) => new Kind(shared, probe));
+/** Σ wᵢℓ″ᵢ (Wvᵢ)(Wvᵢ)ᵀ, as a lower triangle. */
+function whitenedGram(block: TermBlock, terms: number[], whitening: Matrix, weights: Address): Sums<Float64Array[]> {
+  const { space } = block;
+  const [{ at, find }, root] = [block.whitened(terms, whitening), space.column()];
+  const sums = space.matrix(terms.length, terms.length);
+  const add = (): void => {
+    find();
+    space.kernels.squareRoot(root, weights);
+    space.kernels.scaleRows(at, at, terms.length, root);
+    space.addGram(sums, at);
+  };
+  return { add, take: () => [space.take(sums).data] };
+}
+
+export const PROBE_JOB = blockJob<ProbePass, Part[]>('probe', (pass, space) => {
+  const { family, probes, rows } = pass;
+  const [block, responses] = [new TermBlock(space, pass), new Responses(space)];
+  const differentiator = new (family.solver === 'softmax' ? ManyOutputs : OneOutput)(block, family, responses);
+  const { curvatures } = differentiator;
+  const etas = space.columns(countOutputs(probes));
+  const [predict, gradients] = [block.times(etas, probes), block.transposedTimes(etas, probes)];
+  const grams = probes.map(({ terms, hessian }) =>
+    hessian?.whitening
+      ? whitenedGram(block, terms, hessian.whitening, curvatures)
+      : hessian && block.grams(terms, curvatures, lowerPairs(family.outputs).length),
+  );
+  const sums = probes.map(() => ({ ...NO_SUMS }));
   return {
     add(from, count) {
-      tape.load(rows, from, count);
+      block.load(from, count);
       responses.load(rows, from, count);
-      space.combine(etas, thetas, tape.terms);
-      for (let m = 0; m < models.length; m++) models[m].add(etas + m * family.outputs * BLOCK);
-      space.addDots(gradients, etas, tape.terms);
+      predict();
+      for (let m = 0; m < probes.length; m++) {
+        differentiator.add(etas + m * family.outputs * BLOCK, probes[m].hessian, sums[m]);
+        grams[m]?.add();
+      }
+      gradients.add();
     },
-    take() {
-      const all = space.take(gradients);
-      return models.map((model, m) => model.take(unspread(all, m * family.outputs, family.outputs, probes[m].terms)));
-    },
+    take: () =>
+      gradients.take().map((gradient, m) => {
+        const part = { ...sums[m], gradient, blocks: grams[m]?.take() ?? [] };
+        Object.assign(sums[m], NO_SUMS);
+        return part;
+      }),
   };
 });
 
@@ -206,31 +167,42 @@ export interface Objective {
 }
 
 /** Answers all the probes in one pass over the rows. */
-export async function probeAll(
-  { design, family, rows }: Objective,
-  probes: Probe[],
-  compute: Compute,
-): Promise<Answer[]> {
-  const work = ({ theta, hessian }: Probe): number =>
-    family.outputs * (2 * design.terms.length + 150) + (hessian ? theta.length ** 2 / 2 : 0);
-  const pass = passOver(
+export async function probeAll(objective: Objective, probes: Probe[], compute: Compute): Promise<Answer[]> {
+  const { family, rows } = objective;
+  const design = probes.some(({ hessian }) => hessian?.whitening) ? writtenOut(objective.design) : objective.design;
+  const width = rowWidth(design);
+  const work = ({ terms, hessian }: Probe): number =>
+    family.outputs * (2 * width + 150) + (hessian ? (family.outputs * Math.min(width, terms.length)) ** 2 / 2 : 0);
+  const pass = termPass(
+    design,
     rows,
     probes.reduce((sum, probe) => sum + work(probe), 0),
   );
-  let totals: Answer[] = [];
-  await compute.each(PROBE_JOB, { ...pass, design, family, probes }, pass.chunks, (parts, chunk) => {
+  let totals: Part[] = [];
+  await compute.each(PROBE_JOB, { ...pass, family, probes }, pass.chunks, (parts, chunk) => {
     if (chunk === 0) totals = parts;
-    else {
-      parts.forEach((part, m) => {
-        totals[m].loss += part.loss;
-        totals[m].typicalSlope += part.typicalSlope;
-        totals[m].meanCurvature += part.meanCurvature;
-        totals[m].curvedRows += part.curvedRows;
-        addTo(totals[m].gradient, part.gradient);
-        addTo(totals[m].hessian.data, part.hessian.data);
-      });
-    }
+    else parts.forEach((part, m) => addPart(totals[m], part));
   });
-  for (const { hessian } of totals) mirrorLower(hessian);
-  return totals;
+  return totals.map(({ blocks, ...sums }, m) => ({ ...sums, hessian: unpacked(blocks, probes[m], design) }));
+}
+
+function addPart(sum: Part, part: Part): void {
+  for (const key of Object.keys(NO_SUMS) as (keyof typeof NO_SUMS)[]) sum[key] += part[key];
+  addTo(sum.gradient, part.gradient);
+  part.blocks.forEach((block, k) => addTo(sum.blocks[k], block));
+}
+
+function unpacked(blocks: Float64Array[], { terms, theta, hessian }: Probe, design: Design): Matrix {
+  const size = terms.length;
+  if (!hessian) return zeros(0, 0);
+  if (hessian.whitening) return mirrorLower({ rows: size, columns: size, data: blocks[0] });
+  const packing = new Packing(design, terms);
+  if (blocks.length === 1) return packing.unpack(blocks[0]);
+  const whole = zeros(theta.length, theta.length);
+  lowerPairs(theta.length / size).forEach(({ a, b }, k) => {
+    const { data } = packing.unpack(blocks[k]);
+    for (let i = 0; i < size; i++)
+      whole.data.set(data.subarray(i * size, (i + 1) * size), (a * size + i) * whole.columns + b * size);
+  });
+  return mirrorLower(whole);
 }

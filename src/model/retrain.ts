@@ -1,4 +1,5 @@
-import { addTo, dot, indices, times, transposeTimes } from '../linalg/matrix';
+import { lowerTimes, lowerTransposeTimes } from '../linalg/lower';
+import { addTo, dot, indices } from '../linalg/matrix';
 import type { Compute } from '../parallel/compute';
 import { mutableColumns } from './attack';
 import { narrowed } from './design';
@@ -37,7 +38,7 @@ export async function retrain(
   const typicalNorm = exposure / (reach * answer.typicalSlope);
 
   // In coordinates whitened by H, the first step is the AIF's.
-  const thetaAt = (x: Float64Array): Float64Array => addTo(transposeTimes(whitening, x), start);
+  const thetaAt = (x: Float64Array): Float64Array => addTo(lowerTransposeTimes(whitening, x), start);
   const { softness, tolerance } =
     task.q !== 2 ? OTHER_NORMS : task.rows.count < FEW_ROWS ? EUCLIDEAN_FEW_ROWS : EUCLIDEAN;
   let position: Float64Array | undefined = new Float64Array(start.length);
@@ -55,7 +56,7 @@ export async function retrain(
         penalised += (penalty[j] * entry * entry) / 2 + size;
         gradient[j] += penalty[j] * entry + lasso[j] * slope;
       });
-      return { x, value: penalised, gradient: times(whitening, gradient) };
+      return { x, value: penalised, gradient: lowerTimes(whitening, gradient) };
     };
     position = await lbfgs(evaluate, position, tolerance * exposure);
     if (!position) return undefined;

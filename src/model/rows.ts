@@ -96,10 +96,12 @@ export class Responses {
   readonly target: Address;
   readonly offset: Address;
   readonly copies: Address;
+  /** 1 over `copies`. */
+  readonly perCopy: Address;
 
   constructor(private readonly space: KernelMemory) {
     [this.weight, this.target, this.offset] = [space.column(), space.column(), space.column()];
-    this.copies = space.filled(1);
+    [this.copies, this.perCopy] = [space.filled(1), space.filled(1)];
   }
 
   load({ weight, target, offset, copies, totalWeight }: RowData, from: number, count: number): void {
@@ -110,6 +112,8 @@ export class Responses {
     if (count < BLOCK) space.view(this.weight).fill(0, count);
     loadColumn(space, this.target, target, from, count);
     if (offset) loadColumn(space, this.offset, offset, from, count);
-    if (copies) loadColumn(space, this.copies, copies, from, count);
+    if (!copies) return;
+    loadColumn(space, this.copies, copies, from, count);
+    space.kernels.reciprocals(this.perCopy, this.copies, 0);
   }
 }

@@ -1,92 +1,102 @@
-import { addTo, fromRows, indices } from '../linalg/matrix';
+import { addTo, indices } from '../linalg/matrix';
 import { BLOCK } from '../linalg/memory';
 import type { Compute } from '../parallel/compute';
-import { spread, unspread } from './design';
 import { Losses } from './family';
 import { allocateFlows } from './jacobian';
-import { Leverages, type SharedInverse } from './leverage';
+import { Leverages, leverageWork, type SharedLeverage } from './leverage';
 import { DualNorm } from './norm';
+import { blockJob } from './pass';
 import type { Objective } from './probe';
-import { blockJob, type Pass, passOver } from './pass';
 import { Responses } from './rows';
 import {
   allocateRowColumns,
   OneOutputScorer,
+  type ScoredModel,
   type Scorer,
   type ScoringSpace,
-  type ScoredModel,
   type WorstMove,
 } from './scorer';
-import { SoftmaxScorer } from './softmax-scorer';
-import { addTotals, type Totals } from './tally';
-import { Tape } from './tape';
+import { SoftmaxScorer, SoftmaxSpace } from './softmax-scorer';
+import { Tallier } from './tallier';
+import { addTotals, noTotals, type Totals } from './tally';
+import { countOutputs, TermBlock } from './terms/block';
+import { rowWidth } from './terms/layout';
+import { type TermPass, termPass } from './terms/marks';
+import { ConstantSlopes } from './terms/slopes';
 
 export interface Scoring extends Objective {
   /** The conjugate of the attack's norm. */
   q: number;
-  /** A model that writes the reference comes before those that read it. */
+  /** A model that writes the reference or its leverages comes before those that read them. */
   models: ScoredModel[];
-  shared?: SharedInverse;
+  shared?: SharedLeverage;
+  /** Asks for Φ. */
+  sumsInfluence?: boolean;
   /** Asks for every row's worst move, of the first model. */
   listMoves?: boolean;
 }
 
 export interface Score {
   totals: Totals;
-  /** Σ wᵢ(sᵢ/top)ᵗ⁻¹ ∇θ sᵢ, which is Φ but for a factor */
+  /** Σ wᵢ(sᵢ/top)ᵗ⁻¹ ∇θ sᵢ, which is Φ but for a factor. Empty unless asked for. */
   influence: Float64Array;
   moves: WorstMove[];
 }
 
-export const SCORE_JOB = blockJob<Scoring & Pass, Score[]>('score', (pass, space) => {
-  const { design, family, models, rows } = pass;
-  const width = design.terms.length;
-  const [tape, responses] = [new Tape(space, design), new Responses(space)];
+export const SCORE_JOB = blockJob<Scoring & TermPass, Score[]>('score', (pass, space) => {
+  const { design, family, models, rows, q, sumsInfluence = false } = pass;
+  const [block, responses] = [new TermBlock(space, pass), new Responses(space)];
   const [losses, raised, lowered] = indices(3).map(() => new Losses(space, family, responses));
   const common: ScoringSpace = {
-    tape,
+    block,
+    slopes: ConstantSlopes.of(design),
+    flows: allocateFlows(block.tape),
     family,
+    q,
+    sumsInfluence,
     responses,
-    flows: allocateFlows(tape),
     losses,
     ends: [raised, lowered],
-    norms: new DualNorm(space, design.mutable.length, pass.q),
-    leverages: new Leverages(tape, pass.shared),
+    norms: new DualNorm(space, design.mutable.length, q),
+    leverages: new Leverages(block, pass.shared),
+    tallier: new Tallier(space, responses),
     columns: allocateRowColumns(space),
   };
-  const coefficients = models.flatMap(({ terms, theta }) => spread(design, terms, theta));
-  const aifs = models.flatMap(({ terms, aif }) => (aif ? spread(design, terms, aif) : []));
-  const linear = space.store(fromRows([...coefficients, ...aifs], width));
+  const softmax = family.solver === 'softmax' ? new SoftmaxSpace(common) : undefined;
+  const scorers = models.map((model): Scorer =>
+    softmax ? new SoftmaxScorer(common, softmax, model) : new OneOutputScorer(common, model),
+  );
+  const linear = [...models, ...models.flatMap(({ terms, aif }) => (aif ? [{ terms, theta: aif }] : []))];
   // η for each output of each model, and after them vᵀAIF likewise.
-  const etas = space.columns(linear.rows);
-  const termWeights = space.columns(coefficients.length);
-  const throughTerms = space.matrix(aifs.length > 0 ? 0 : coefficients.length, width);
-  const Kind = family.solver === 'softmax' ? SoftmaxScorer : OneOutputScorer;
-  const scorers: Scorer[] = models.map((model) => new Kind(common, model));
+  const [etas, outputs] = [space.columns(countOutputs(linear)), countOutputs(models)];
+  const termWeights = space.columns(outputs);
+  const predict = block.times(etas, linear);
+  const throughTerms = sumsInfluence ? block.transposedTimes(termWeights, models) : undefined;
+  const columns = models.map((_, m) => {
+    const first = m * family.outputs * BLOCK;
+    return { eta: etas + first, aifMove: etas + first + outputs * BLOCK, termWeight: termWeights + first };
+  });
+  const totals = models.map(({ tally }) => noTotals(tally));
   const moves: WorstMove[] = [];
 
   return {
     add(from, count) {
-      tape.load(rows, from, count);
+      block.load(from, count);
       responses.load(rows, from, count);
-      common.leverages.load?.();
-      space.combine(etas, linear, tape.terms);
+      predict();
       for (let m = 0; m < scorers.length; m++) {
-        const first = m * family.outputs * BLOCK;
-        const aifMove = etas + first + coefficients.length * BLOCK;
-        scorers[m].add(from, count, { eta: etas + first, aifMove, termWeight: termWeights + first });
+        scorers[m].add(from, count, columns[m], totals[m]);
         if (pass.listMoves && m === 0) moves.push(...indices(count).map((row) => scorers[0].worstMove(row)));
       }
-      space.addDots(throughTerms, termWeights, tape.terms);
+      throughTerms?.add();
     },
     take() {
-      const all = space.take(throughTerms);
+      const sums = throughTerms?.take();
       return scorers.map((scorer, m) => {
-        const { terms, aif } = models[m];
-        const influence = aif
-          ? new Float64Array(0)
-          : addTo(scorer.take(), unspread(all, m * family.outputs, family.outputs, terms));
-        return { totals: scorer.tally.take(), influence, moves: moves.splice(0) };
+        const influence = sums ? addTo(sums[m], scorer.take()) : new Float64Array(0);
+        const score = { totals: totals[m], influence, moves: moves.splice(0) };
+        totals[m] = noTotals(models[m].tally);
+        return score;
       });
     },
   };
@@ -95,13 +105,13 @@ export const SCORE_JOB = blockJob<Scoring & Pass, Score[]>('score', (pass, space
 /** Scores all the models in one pass over the rows. Either all have an AIF, or none. */
 export async function scoreAll(scoring: Scoring, compute: Compute): Promise<Score[]> {
   const { models, shared, design, family } = scoring;
-  const work = ({ leverage, inverse, tally }: ScoredModel): number =>
-    family.outputs * (12 * design.terms.length + 300 + 50 * tally.reaches.length) +
-    (inverse?.data.length ?? 0) +
-    (leverage && 'whitening' in leverage ? leverage.whitening.data.length / 2 : 0);
-  const pass = passOver(
+  const width = rowWidth(design);
+  const work = ({ leverage, tally }: ScoredModel): number =>
+    family.outputs * (12 * width + 300 + 50 * tally.reaches.length) + (leverage ? leverageWork(leverage, width) : 0);
+  const pass = termPass(
+    design,
     scoring.rows,
-    models.reduce((sum, model) => sum + work(model), shared?.inverse.data.length ?? 0),
+    models.reduce((sum, model) => sum + work(model), shared ? width * countOutputs([shared.inverse]) : 0),
   );
   let scores: Score[] = [];
   await compute.each(SCORE_JOB, { ...scoring, ...pass }, pass.chunks, (parts, chunk) => {

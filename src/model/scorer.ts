@@ -1,14 +1,16 @@
-import { indices, type Matrix } from '../linalg/matrix';
-import type { Program } from '../linalg/program';
+import { indices } from '../linalg/matrix';
 import { type Address, BLOCK, type KernelMemory } from '../linalg/memory';
+import type { Program } from '../linalg/program';
 import { type Family, hasIdentityLink, type Losses } from './family';
 import { Jacobian } from './jacobian';
 import type { LeveragePlan, Leverages } from './leverage';
 import { LINKS } from './links';
-import { type DualNorm, TINY } from './norm';
+import { type DualNorm, normAndGradient, TINY } from './norm';
 import type { Responses } from './rows';
-import { LEVERAGE_LIMIT, type ScoredRows, Tally, type TallySetup, UNSCORED } from './tally';
-import type { Tape } from './tape';
+import type { ScoredBlock, Tallier } from './tallier';
+import { LEVERAGE_LIMIT, type TallySetup, type Totals, UNSCORED } from './tally';
+import type { TermBlock } from './terms/block';
+import type { ConstantSlopes } from './terms/slopes';
 
 /** A fitted model, and what to find out about it on some rows. */
 export interface ScoredModel {
@@ -16,21 +18,27 @@ export interface ScoredModel {
   theta: Float64Array;
   typicalSlope: number;
   tally: TallySetup;
-  /** With this, or H⁻¹ for multinomial, the held-out loss is by leave-one-out. Else it is the plain loss. */
+  /** With this the held-out loss is by leave-one-out. Else it is the plain loss. */
   leverage?: LeveragePlan;
-  inverse?: Matrix;
-  /** With this the pass sums the sensitivity. Else it sums Φ. */
+  /** Where to keep each row's vᵢᵀH⁻¹vᵢ. */
+  leverages?: Float64Array;
+  /** With this the pass sums the sensitivity. */
   aif?: Float64Array;
 }
 
 /** What the scorers of one chunk share. Each leaves its row results here until the next one runs. */
 export interface ScoringSpace {
-  tape: Tape;
+  block: TermBlock;
+  slopes: ConstantSlopes;
   flows: Address;
   family: Family;
+  /** The conjugate of the attack's norm. */
+  q: number;
+  sumsInfluence: boolean;
   responses: Responses;
   norms: DualNorm;
   leverages: Leverages;
+  tallier: Tallier;
   losses: Losses;
   /** At the held-out η, raised and lowered by the attack. */
   ends: [Losses, Losses];
@@ -45,8 +53,6 @@ interface RowColumns {
   slopeSize: Address;
   /** sᵢ = |ℓ′ᵢ|·‖gᵢ‖ */
   size: Address;
-  /** The row's weight in Φ: wᵢ(sᵢ/top)ᵗ⁻¹ */
-  phiWeight: Address;
   /** What multiplies Jᵢ·(the gradient column) in Φ. */
   jacobianWeight: Address;
   /** hᵢ, and after `leaveOneOut` 1 where the row cannot be left out. */
@@ -58,8 +64,8 @@ interface RowColumns {
 }
 
 export function allocateRowColumns(space: KernelMemory): RowColumns {
-  const [sign, slopeSize, size, phiWeight, jacobianWeight, leverage, step] = indices(7).map(() => space.column());
-  return { sign, slopeSize, size, phiWeight, jacobianWeight, leverage, step, unscored: space.filled(UNSCORED) };
+  const [sign, slopeSize, size, jacobianWeight, leverage, step] = indices(6).map(() => space.column());
+  return { sign, slopeSize, size, jacobianWeight, leverage, step, unscored: space.filled(UNSCORED) };
 }
 
 /** Runs of one model, with a column for each of its outputs. */
@@ -80,122 +86,113 @@ export interface WorstMove {
 
 /** Sums one model's figures over blocks of rows. */
 export interface Scorer {
-  readonly tally: Tally;
-  add(from: number, count: number, outputs: OutputColumns): void;
+  add(from: number, count: number, outputs: OutputColumns, totals: Totals): void;
   /** The part of Φ that has come through J since the last call. */
   take(): Float64Array;
   /** Of a row of the last block, straight after `add`. */
   worstMove(row: number): WorstMove;
 }
 
+/** ‖g‖ and u, where they are the same for every row, and the total of what multiplies Ju in Φ. */
+interface Straight {
+  norm: number;
+  direction: Float64Array;
+  weight: number;
+}
+
 /** Φ = ρ Σ wᵢ (|ℓ′ᵢ|·Jᵢuᵢ + sign(ℓ′ᵢ)·ℓ″ᵢ·‖gᵢ‖·vᵢ) with gᵢ = Jᵢᵀθ, and leave-one-out η̃ = η + hℓ′/(1 − hℓ″). */
 export class OneOutputScorer implements Scorer {
-  readonly tally: Tally;
-  private readonly isConstant: boolean;
-  private readonly backward: Program;
-  private readonly forward: ReturnType<Jacobian['forward']>;
-  private readonly writeLeverage?: Program;
-  /** Where J is constant so are g and u, and the rows need only be weighed. */
-  private constantNorm = NaN;
-  private constantWeight = 0;
+  private readonly slopes: Straight | { backward: Program; forward: ReturnType<Jacobian['forward']> };
+  /** Below this an entry of g counts as 0. */
+  private readonly floor: number;
+  private readonly writeLeverage?: (from: number, count: number) => void;
+  private readonly scored: ScoredBlock;
 
   constructor(
     private readonly shared: ScoringSpace,
     private readonly model: ScoredModel,
   ) {
-    const { tape, flows, leverages, norms, columns } = shared;
-    const jacobian = new Jacobian(tape, flows, model.terms);
-    this.tally = new Tally(model.tally);
-    this.isConstant = jacobian.constant;
-    this.backward = jacobian.backward(norms.gradients, model.theta);
-    this.forward = jacobian.forward(norms.gradients, columns.jacobianWeight);
+    const { block, flows, leverages, norms, columns, slopes, family } = shared;
+    this.floor = TINY * (hasIdentityLink(family) ? model.typicalSlope : 1);
+    if (slopes.covers(model.terms)) {
+      const direction = slopes.gradient(model);
+      this.slopes = { norm: normAndGradient(direction, shared.q, this.floor), direction, weight: 0 };
+    } else {
+      const jacobian = new Jacobian(block.tape, flows, model.terms);
+      const backward = jacobian.backward(norms.gradients, model.theta);
+      this.slopes = { backward, forward: jacobian.forward(norms.gradients, columns.jacobianWeight) };
+    }
     this.writeLeverage = model.leverage && leverages.writer(columns.leverage, model.terms, model.leverage);
+    this.scored = { held: shared.losses.value, size: columns.size, attack: attackOf(shared) };
   }
 
-  add(from: number, count: number, { eta, aifMove, termWeight }: OutputColumns): void {
-    const { tape, responses, norms, losses, columns } = this.shared;
-    const { kernels } = tape.space;
-    const { sign, slopeSize, size, phiWeight, jacobianWeight } = columns;
-    if (Number.isNaN(this.constantNorm)) this.findGradients();
-    else kernels.fill(norms.norm, this.constantNorm);
+  add(from: number, count: number, { eta, aifMove, termWeight }: OutputColumns, totals: Totals): void {
+    const { shared, slopes, model } = this;
+    const { responses, norms, losses, tallier, family } = shared;
+    const { kernels } = shared.block.space;
+    const { sign, slopeSize, size, jacobianWeight, step } = shared.columns;
+    if ('norm' in slopes) kernels.fill(norms.norm, slopes.norm);
+    else {
+      slopes.backward();
+      norms.exact(this.floor);
+    }
     losses.at(eta);
-    kernels.signs(sign, losses.slope, TINY * this.model.typicalSlope);
+    kernels.signs(sign, losses.slope, TINY * model.typicalSlope);
     kernels.multiply(slopeSize, sign, losses.slope);
     kernels.multiply(size, slopeSize, norms.norm);
     kernels.multiply(termWeight, sign, losses.curvature);
-    kernels.multiply(termWeight, termWeight, norms.norm);
-    if (this.model.aif) {
+    if (model.aif) {
       kernels.multiply(aifMove, aifMove, aifMove);
       kernels.multiply(aifMove, aifMove, losses.curvature);
-      this.tally.totals.shift += kernels.dot(aifMove, responses.weight);
+      totals.shift += kernels.dot(aifMove, responses.weight);
     }
-    if (this.writeLeverage) this.leaveOneOut(this.writeLeverage);
-    tallyBlock(this.shared, this.tally, { from, count, attackedAt: this.attackedAt }, losses.value);
+    if (this.writeLeverage) this.leaveOneOut(this.writeLeverage, from, count);
+    if (family.target === 'two-classes') {
+      kernels.affine(step, responses.target, 0.5, -2);
+      kernels.multiply(step, step, norms.norm);
+    }
+    tallier.add(model.tally, totals, this.scored, from, count);
+    if (!shared.sumsInfluence) return;
 
-    kernels.multiply(termWeight, termWeight, phiWeight);
-    if (this.isConstant) this.constantWeight += kernels.dot(slopeSize, phiWeight);
-    else if (!this.model.aif) {
-      kernels.multiply(jacobianWeight, slopeSize, phiWeight);
+    kernels.multiply(termWeight, termWeight, norms.norm);
+    kernels.multiply(termWeight, termWeight, tallier.phiWeight);
+    if ('norm' in slopes) slopes.weight += kernels.dot(slopeSize, tallier.phiWeight);
+    else {
+      kernels.multiply(jacobianWeight, slopeSize, tallier.phiWeight);
       kernels.multiply(jacobianWeight, jacobianWeight, norms.factor);
-      this.forward.add();
+      slopes.forward.add();
     }
   }
 
   take(): Float64Array {
-    const { tape, norms, columns } = this.shared;
-    if (this.isConstant) {
-      this.findGradients();
-      tape.space.kernels.affine(columns.jacobianWeight, norms.factor, 0, this.constantWeight / BLOCK);
-      this.forward.add();
-      this.constantWeight = 0;
-    }
-    return this.forward.take();
+    const { slopes } = this;
+    if (!('norm' in slopes)) return slopes.forward.take();
+    const weighted = slopes.direction.map((entry) => entry * slopes.weight);
+    slopes.weight = 0;
+    return this.shared.slopes.along(this.model.terms, weighted);
   }
 
   worstMove(row: number): WorstMove {
-    const { tape, norms, family, responses, losses, columns } = this.shared;
-    const { floats } = tape.space;
-    const scale = floats[columns.sign + row] * floats[norms.factor + row];
+    const [{ block, norms, family, responses, losses, columns }, { slopes }] = [this.shared, this];
+    const { floats } = block.space;
+    const entry = (j: number): number =>
+      'norm' in slopes ? slopes.direction[j] : floats[norms.factor + row] * floats[norms.gradients + j * BLOCK + row];
     const mean = LINKS[family.link].mean(floats[losses.eta + row]);
     return {
       prediction: family.target === 'two-classes' && floats[responses.target + row] === 0 ? 1 - mean : mean,
-      direction: tape.design.mutable.map((_, j) => scale * floats[norms.gradients + j * BLOCK + row]),
+      direction: block.design.mutable.map((_, j) => floats[columns.sign + row] * entry(j)),
     };
   }
 
-  /** aᵢ = max(ℓ(η̃ᵢ + mᵢ), ℓ(η̃ᵢ − mᵢ)) with mᵢ = reach·‖gᵢ‖ */
-  private readonly attackedAt = (reach: number): Float64Array => {
-    const { tape, losses, norms, ends, family, responses, columns } = this.shared;
-    const [raised, lowered] = ends;
-    if (family.target === 'two-classes') {
-      // The loss of a class only rises or only falls, so the worse end is η̃ᵢ + (1 − 2yᵢ)mᵢ.
-      tape.space.kernels.affine(columns.step, responses.target, 0.5, -2);
-      tape.space.kernels.multiply(columns.step, columns.step, norms.norm);
-      raised.beside(losses, columns.step, reach);
-      return tape.space.view(raised.value);
-    }
-    raised.beside(losses, norms.norm, reach);
-    lowered.beside(losses, norms.norm, -reach);
-    tape.space.kernels.raise(raised.value, lowered.value);
-    return tape.space.view(raised.value);
-  };
-
-  private findGradients(): void {
-    const { tape, norms, family } = this.shared;
-    this.backward();
-    norms.exact(TINY * (hasIdentityLink(family) ? this.model.typicalSlope : 1));
-    if (this.isConstant) this.constantNorm = tape.space.floats[norms.norm];
-  }
-
   /** Moves the losses to each row's held-out prediction. */
-  private leaveOneOut(writeLeverage: Program): void {
-    const { tape, responses, losses, columns, family } = this.shared;
-    const { kernels, floats } = tape.space;
-    writeLeverage();
+  private leaveOneOut(writeLeverage: (from: number, count: number) => void, from: number, count: number): void {
+    const { block, responses, losses, columns, family } = this.shared;
+    const { kernels, floats } = block.space;
+    writeLeverage(from, count);
+    if (this.model.leverages) block.space.read(columns.leverage, this.model.leverages, from, count);
     // Only one of a row's copies is left out.
-    kernels.reciprocals(columns.step, responses.copies, 0);
-    kernels.multiply(columns.step, columns.step, responses.weight);
-    kernels.multiply(columns.leverage, columns.leverage, columns.step);
+    kernels.multiply(columns.leverage, columns.leverage, responses.perCopy);
+    kernels.multiply(columns.leverage, columns.leverage, responses.weight);
     kernels.leaveOneOut(columns.step, columns.leverage, losses.value, LEVERAGE_LIMIT);
     if (family.dampsLeaveOneOut) {
       // −log(1 − step) is exact for a gamma model of levels alone.
@@ -208,18 +205,16 @@ export class OneOutputScorer implements Scorer {
   }
 }
 
-/** Tallies the block's sᵢ with these held-out losses, and writes its `phiWeight`. */
-export function tallyBlock(
-  { tape: { space }, responses, columns }: ScoringSpace,
-  tally: Tally,
-  rows: Pick<ScoredRows, 'from' | 'count' | 'attackedAt'>,
-  held: Address,
-): void {
-  const views = {
-    weight: space.view(responses.weight),
-    copies: space.view(responses.copies),
-    held: space.view(held),
-    size: space.view(columns.size),
+/** aᵢ = max(ℓ(η̃ᵢ + mᵢ), ℓ(η̃ᵢ − mᵢ)) with mᵢ = reach·‖gᵢ‖ */
+function attackOf({ losses, norms, ends: [raised, lowered], family, columns }: ScoringSpace): ScoredBlock['attack'] {
+  // The loss of a class only rises or only falls, so the worse end is η̃ᵢ + (1 − 2yᵢ)mᵢ, and `step` has that sign.
+  if (family.target === 'two-classes')
+    return { ends: [raised.value, raised.value], moveBy: (reach) => raised.beside(losses, columns.step, reach) };
+  return {
+    ends: [raised.value, lowered.value],
+    moveBy(reach) {
+      raised.beside(losses, norms.norm, reach);
+      lowered.beside(losses, norms.norm, -reach);
+    },
   };
-  tally.add({ ...rows, ...views }, space.view(columns.phiWeight));
 }

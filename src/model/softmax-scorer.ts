@@ -1,170 +1,148 @@
-import { addTo, dot, indices, select } from '../linalg/matrix';
+import { indices } from '../linalg/matrix';
+import { type Address, BLOCK } from '../linalg/memory';
 import type { Program } from '../linalg/program';
-import { solveSmall, smallProduct } from '../linalg/small';
-import { type Address, BLOCK, type Stored } from '../linalg/memory';
 import { Jacobian } from './jacobian';
 import { TINY } from './norm';
-import {
-  type OutputColumns,
-  type Scorer,
-  type ScoringSpace,
-  type ScoredModel,
-  tallyBlock,
-  type WorstMove,
-} from './scorer';
-import { SoftmaxLoss } from './softmax';
-import { LEVERAGE_LIMIT, Tally, UNSCORED } from './tally';
+import type { OutputColumns, ScoredModel, Scorer, ScoringSpace, WorstMove } from './scorer';
+import { SoftmaxLosses } from './softmax';
+import { RowMatrices, SoftmaxSteps } from './softmax-steps';
+import type { ScoredBlock } from './tallier';
+import type { Totals } from './tally';
+
+/** What the multinomial scorers of one chunk share. Runs have a column for each output. */
+export class SoftmaxSpace {
+  /** At η, and at the held-out and the attacked points. */
+  readonly losses: SoftmaxLosses;
+  readonly moved: SoftmaxLosses;
+  readonly curvature: RowMatrices;
+  readonly findCurvature: Program;
+  readonly steps: SoftmaxSteps;
+  /** ℓ′, and the same but 0 in the rows where it is only rounding. */
+  readonly slopes: Address;
+  readonly counted: Address;
+  /** gₖᵀu */
+  readonly along: Address;
+  /** η̃, and a point beside it. */
+  readonly heldOut: Address;
+  readonly point: Address;
+  /** gₖ for each output, with a column for each mutable column. */
+  readonly gradients: Address[];
+  readonly scored: ScoredBlock;
+
+  constructor({ block: { space, design }, family: { outputs }, responses, columns }: ScoringSpace) {
+    [this.losses, this.moved] = indices(2).map(() => new SoftmaxLosses(space, outputs, responses));
+    this.curvature = new RowMatrices(space, outputs);
+    this.findCurvature = this.losses.curvatures(this.curvature.lower);
+    this.steps = new SoftmaxSteps(space, outputs);
+    [this.slopes, this.counted, this.along, this.heldOut, this.point] = indices(5).map(() => space.columns(outputs));
+    this.gradients = indices(outputs).map(() => space.columns(design.mutable.length));
+    // aᵢ = ℓ(η̃ᵢ + reach·(gᵢₖᵀuᵢ)ₖ)
+    const moveBy = (reach: number): void => {
+      for (let at = 0; at < outputs * BLOCK; at += BLOCK)
+        space.kernels.plusScaled(this.point + at, this.heldOut + at, this.along + at, reach);
+      this.moved.at(this.point);
+    };
+    const { value } = this.moved;
+    this.scored = { held: space.column(), size: columns.size, attack: { ends: [value, value], moveBy } };
+  }
+}
 
 /** Φₖ = ρ Σ wᵢ (ℓ′ᵢₖ Jᵢuᵢ + Σₗ ℓ″ᵢₖₗ (gᵢₗᵀuᵢ) vᵢ), with uᵢ = ∇‖Σₖ ℓ′ᵢₖ gᵢₖ‖. */
 export class SoftmaxScorer implements Scorer {
-  readonly tally: Tally;
-  private readonly outputs: number;
-  private readonly loss: SoftmaxLoss;
-  private readonly gather: Program;
-  /** For each output: gₖ, ℓ′ₖ and gₖᵀu. */
-  private readonly columns: {
-    gradients: Address;
-    slope: Address;
-    along: Address;
-    backward: Program;
-    forward: ReturnType<Jacobian['forward']>;
-  }[];
-  /** For each pair of outputs in the lower triangle: that block of H⁻¹, and vᵀ(block)v. */
-  private readonly pairs: { a: number; b: number; block: Stored; form: Address }[];
-  private readonly scratch: { terms: Address; product: Address; held: Address };
-  private readonly curvatures: Float64Array[];
-  /** η̃ of each row. */
-  private readonly heldOut: Float64Array[] = [];
-  private readonly attacked = new Float64Array(BLOCK);
-  private readonly predictions = new Float64Array(BLOCK);
+  private readonly passes: { backward: Program; forward: ReturnType<Jacobian['forward']> }[];
+  private readonly writeLeverage?: (from: number, count: number) => void;
 
   constructor(
     private readonly shared: ScoringSpace,
+    private readonly own: SoftmaxSpace,
     private readonly model: ScoredModel,
   ) {
-    const { space, design } = shared.tape;
-    const [{ terms, inverse }, { outputs }] = [model, shared.family];
-    const placesOf = (output: number): number[] => terms.map((_, j) => output * terms.length + j);
-    this.tally = new Tally(model.tally);
-    this.outputs = outputs;
-    this.loss = new SoftmaxLoss(outputs);
-    const jacobian = new Jacobian(shared.tape, shared.flows, terms);
-    this.columns = indices(outputs).map((k) => {
-      const gradients = space.columns(design.mutable.length);
-      const backward = jacobian.backward(gradients, model.theta.subarray(k * terms.length, (k + 1) * terms.length));
-      const forward = jacobian.forward(shared.norms.gradients, shared.columns.jacobianWeight);
-      return { gradients, slope: space.column(), along: space.column(), backward, forward };
-    });
-    this.pairs = indices(outputs).flatMap((a) =>
-      indices(a + 1).flatMap((b) =>
-        inverse ? [{ a, b, block: space.store(select(inverse, placesOf(a), placesOf(b))), form: space.column() }] : [],
-      ),
-    );
-    this.scratch = { terms: space.columns(terms.length), product: space.columns(terms.length), held: space.column() };
-    this.gather = shared.tape.gatherer(this.scratch.terms, terms);
-    this.curvatures = indices(BLOCK).map(() => new Float64Array(outputs * outputs));
+    const { terms, theta, leverage } = model;
+    const jacobian = new Jacobian(shared.block.tape, shared.flows, terms);
+    this.passes = own.gradients.map((gradients, k) => ({
+      backward: jacobian.backward(gradients, theta.subarray(k * terms.length, (k + 1) * terms.length)),
+      forward: jacobian.forward(shared.norms.gradients, shared.columns.jacobianWeight),
+    }));
+    this.writeLeverage = leverage && shared.leverages.writer(own.steps.leverage.lower, terms, leverage);
   }
 
-  add(from: number, count: number, { eta, aifMove, termWeight }: OutputColumns): void {
-    const { tape, norms } = this.shared;
-    const { kernels, floats } = tape.space;
-    const { size, phiWeight, jacobianWeight } = this.shared.columns;
-    const { outputs, columns, scratch } = this;
-    const width = tape.design.mutable.length;
-    this.findLeverages();
-    for (let i = 0; i < count; i++) floats[scratch.held + i] = this.scoreRow(i, eta, aifMove);
-
-    floats.fill(0, norms.gradients, norms.gradients + width * BLOCK);
-    for (const { gradients, slope, backward } of columns) {
-      backward();
-      for (let j = 0; j < width; j++) kernels.addProduct(norms.gradients + j * BLOCK, gradients + j * BLOCK, slope);
+  add(from: number, count: number, { eta, aifMove, termWeight }: OutputColumns, totals: Totals): void {
+    const { shared, own, model } = this;
+    const { responses, norms, tallier, columns } = shared;
+    const [{ kernels }, { outputs }] = [shared.block.space, shared.family];
+    own.losses.at(eta);
+    own.losses.findSlopes(own.slopes);
+    own.findCurvature();
+    own.curvature.mirror();
+    if (model.aif) {
+      own.curvature.times(own.point, aifMove);
+      kernels.rowDots(columns.step, own.point, aifMove, outputs);
+      totals.shift += kernels.dot(columns.step, responses.weight);
     }
-    norms.exact(TINY * TINY * this.model.typicalSlope);
-    kernels.copy(size, norms.norm);
-    for (const { gradients, along } of columns) kernels.rowDots(along, gradients, norms.gradients, width);
-    const attackedAt = (reach: number) => this.attackedAt(reach, count);
-    tallyBlock(this.shared, this.tally, { from, count, attackedAt }, scratch.held);
+    this.holdOut(eta, from, count);
+    this.findDirections();
+    tallier.add(model.tally, totals, own.scored, from, count);
+    if (!shared.sumsInfluence) return;
 
-    kernels.multiply(phiWeight, phiWeight, norms.factor);
-    for (const { slope, forward } of columns) {
-      kernels.multiply(jacobianWeight, phiWeight, slope);
+    kernels.multiply(columns.step, tallier.phiWeight, norms.factor);
+    this.passes.forEach(({ forward }, k) => {
+      kernels.multiply(columns.jacobianWeight, columns.step, own.counted + k * BLOCK);
       forward.add();
-    }
-    for (let i = 0; i < BLOCK; i++) {
-      for (let k = 0; k < outputs; k++) {
-        let sum = 0;
-        for (let l = 0; l < outputs; l++) sum += this.curvatures[i][k * outputs + l] * floats[columns[l].along + i];
-        floats[termWeight + k * BLOCK + i] = floats[phiWeight + i] * sum;
-      }
-    }
+    });
+    own.curvature.times(termWeight, own.along);
+    kernels.scaleRows(termWeight, termWeight, outputs, tallier.phiWeight);
   }
 
   take(): Float64Array {
-    return Float64Array.from(this.columns.flatMap(({ forward }) => [...forward.take()]));
+    return Float64Array.from(this.passes.flatMap(({ forward }) => [...forward.take()]));
   }
 
   worstMove(row: number): WorstMove {
-    const { tape, norms } = this.shared;
-    const { floats } = tape.space;
+    const { block, norms, responses } = this.shared;
+    const { floats } = block.space;
     const entry = (j: number): number => floats[norms.factor + row] * floats[norms.gradients + j * BLOCK + row];
-    return { prediction: this.predictions[row], direction: tape.design.mutable.map((_, j) => entry(j)) };
+    return {
+      prediction: floats[this.own.losses.probabilities + floats[responses.target + row] * BLOCK + row],
+      direction: block.design.mutable.map((_, j) => entry(j)),
+    };
   }
 
-  /** aᵢ = ℓ(η̃ᵢ + reach·(gᵢₖᵀuᵢ)ₖ) */
-  private attackedAt(reach: number, count: number): Float64Array {
-    const { tape, norms, responses } = this.shared;
-    const { floats } = tape.space;
-    const point = new Float64Array(this.outputs);
-    for (let i = 0; i < count; i++) {
-      const scale = reach * floats[norms.factor + i];
-      for (let k = 0; k < point.length; k++) point[k] = this.heldOut[i][k] + scale * floats[this.columns[k].along + i];
-      this.attacked[i] = this.loss.at(point, floats[responses.target + i]);
+  /** Writes η̃ and its loss. */
+  private holdOut(eta: Address, from: number, count: number): void {
+    const { responses, columns, block, family } = this.shared;
+    const [{ kernels }, { steps, heldOut, moved, scored }] = [block.space, this.own];
+    if (this.writeLeverage) {
+      this.writeLeverage(from, count);
+      // Only one of a row's copies is left out.
+      kernels.multiply(columns.leverage, responses.weight, responses.perCopy);
+      steps.leverage.mirror();
+      kernels.scaleRows(steps.leverage.whole, steps.leverage.whole, family.outputs ** 2, columns.leverage);
+      steps.find(this.own.slopes, this.own.curvature);
     }
-    return this.attacked;
+    // The models of a pass all have leverages or none, and without them the steps stay 0.
+    for (let at = 0; at < family.outputs * BLOCK; at += BLOCK)
+      kernels.plusScaled(heldOut + at, eta + at, steps.steps + at, 1);
+    moved.at(heldOut);
+    kernels.copy(scored.held, moved.value);
+    kernels.copyWhere(scored.held, columns.unscored, steps.unscored);
   }
 
-  private findLeverages(): void {
-    const [{ tape }, { terms, product }] = [this.shared, this.scratch];
-    this.gather();
-    for (const { block, form } of this.pairs) {
-      tape.space.combine(product, block, terms);
-      tape.space.kernels.rowDots(form, product, terms, block.rows);
-    }
-  }
-
-  /** Leaves the row's ℓ′, ℓ″ and η̃ behind, and returns its held-out loss. */
-  private scoreRow(i: number, eta: Address, aifMove: Address): number {
-    const { outputs, loss } = this;
-    const { floats } = this.shared.tape.space;
-    const [weight, y, curvature] = [
-      floats[this.shared.responses.weight + i],
-      floats[this.shared.responses.target + i],
-      this.curvatures[i],
-    ];
-    const rowOf = (run: Address): Float64Array => new Float64Array(outputs).map((_, k) => floats[run + k * BLOCK + i]);
-    const point = (this.heldOut[i] = rowOf(eta));
-    const plain = loss.at(point, y);
-    loss.curvature(curvature);
-    this.predictions[i] = loss.probabilities[y];
-    const counts = Number(1 - loss.probabilities[y] > TINY * this.model.typicalSlope);
-    this.columns.forEach(({ slope }, k) => (floats[slope + i] = counts * loss.slope[k]));
-    if (this.model.aif)
-      this.tally.totals.shift += weight * dot(rowOf(aifMove), smallProduct(curvature, rowOf(aifMove), outputs));
-    if (this.pairs.length === 0) return plain;
-
-    // h(I − ℓ″h)⁻¹ℓ′ = h(h − hℓ″h)⁻¹hℓ′, and c·h − hℓ″h is positive definite just when hℓ″ has no eigenvalue above c.
-    const h = new Float64Array(outputs * outputs);
-    const copyWeight = weight / floats[this.shared.responses.copies + i];
-    for (const { a, b, form } of this.pairs) h[a * outputs + b] = h[b * outputs + a] = copyWeight * floats[form + i];
-    if (h[0] === 0) return plain;
-    const inner = smallProduct(h, smallProduct(curvature, h, outputs), outputs);
-    const solveWith = (c: number): Float64Array | undefined =>
-      solveSmall(
-        h.map((entry, k) => c * entry - inner[k]),
-        smallProduct(h, loss.slope, outputs),
-      );
-    const solved = solveWith(LEVERAGE_LIMIT) && solveWith(1);
-    if (!solved) return UNSCORED;
-    return loss.at(addTo(point, smallProduct(h, solved, outputs)), y);
+  /** Writes sᵢ, uᵢ and gᵢₖᵀuᵢ. */
+  private findDirections(): void {
+    const { block, norms, columns, family } = this.shared;
+    const [{ kernels, floats }, { own }, width] = [block.space, this, block.design.mutable.length];
+    const floor = TINY * this.model.typicalSlope;
+    kernels.signs(columns.sign, own.losses.doubt, floor);
+    kernels.scaleRows(own.counted, own.slopes, family.outputs, columns.sign);
+    floats.fill(0, norms.gradients, norms.gradients + width * BLOCK);
+    this.passes.forEach(({ backward }, k) => {
+      backward();
+      for (let at = 0; at < width * BLOCK; at += BLOCK)
+        kernels.addProduct(norms.gradients + at, own.gradients[k] + at, own.counted + k * BLOCK);
+    });
+    norms.exact(TINY * floor);
+    kernels.copy(columns.size, norms.norm);
+    own.gradients.forEach((gradients, k) => kernels.rowDots(own.along + k * BLOCK, gradients, norms.gradients, width));
+    kernels.scaleRows(own.along, own.along, family.outputs, norms.factor);
   }
 }

@@ -1,4 +1,7 @@
-import { type Matrix, zeros } from '../linalg/matrix';
+import { indices, type Matrix, transpose, zeros } from '../linalg/matrix';
+import { type Address, BLOCK, type KernelMemory, type Stored } from '../linalg/memory';
+import { type Program, record } from '../linalg/program';
+import type { Responses } from './rows';
 
 /**
  * B, whose K − 1 orthonormal columns (Helmert's) each sum to zero. The class scores are Bη. That removes the shift of
@@ -13,52 +16,65 @@ export function contrasts(outputs: number): Matrix {
   return basis;
 }
 
-/** ℓ = logsumexp(Bη) − (Bη)_y. Like `Loss`, it leaves its derivatives behind. */
-export class SoftmaxLoss {
-  readonly probabilities: Float64Array;
-  /** Bᵀ(p − e_y) */
-  readonly slope: Float64Array;
-  private readonly centre: Float64Array;
-  private readonly basis: Float64Array;
+/** ℓ = logsumexp(Bη) − (Bη)_y and its derivatives, on a block of rows. Runs have a column for each output. */
+export class SoftmaxLosses {
+  readonly value: Address;
+  /** 1 − p_y */
+  readonly doubt: Address;
+  /** p, with a column for each class. */
+  readonly probabilities: Address;
+  /** p − e_y, likewise. */
+  readonly misses: Address;
+  private readonly basis: Stored;
+  private readonly transposed: Stored;
 
-  constructor(private readonly outputs: number) {
-    this.basis = contrasts(outputs).data;
-    this.probabilities = new Float64Array(outputs + 1);
-    this.slope = new Float64Array(outputs);
-    this.centre = new Float64Array(outputs);
+  constructor(
+    private readonly space: KernelMemory,
+    private readonly outputs: number,
+    private readonly responses: Responses,
+  ) {
+    this.value = space.columns(2);
+    this.doubt = this.value + BLOCK;
+    [this.probabilities, this.misses] = [space.columns(outputs + 1), space.columns(outputs + 1)];
+    [this.basis, this.transposed] = [space.store(contrasts(outputs)), space.store(transpose(contrasts(outputs)))];
   }
 
-  at(eta: Float64Array, y: number): number {
-    const { outputs, basis, probabilities: p, slope } = this;
-    let top = -Infinity;
-    for (let k = 0; k <= outputs; k++) {
-      p[k] = 0;
-      for (let a = 0; a < outputs; a++) p[k] += basis[k * outputs + a] * eta[a];
-      top = Math.max(top, p[k]);
-    }
-    const own = p[y] - top;
-    let total = 0;
-    for (let k = 0; k <= outputs; k++) total += p[k] = Math.exp(p[k] - top);
-    slope.fill(0);
-    for (let k = 0; k <= outputs; k++) {
-      p[k] /= total;
-      // Σₖ pₖ(Bₖ − B_y) has no cancellation when p_y is nearly 1.
-      for (let a = 0; a < outputs; a++) slope[a] += p[k] * (basis[k * outputs + a] - basis[y * outputs + a]);
-    }
-    return Math.log(total) - own;
+  at(eta: Address): void {
+    const { space, probabilities } = this;
+    space.combine(probabilities, this.basis, eta);
+    space.kernels.softmaxLoss(this.value, this.misses, probabilities, this.outputs + 1, this.responses.target);
   }
 
-  /** ℓ″ = Σₖ pₖ(Bₖ − b̄)(Bₖ − b̄)ᵀ with b̄ = Bᵀp, at the last point. */
-  curvature(out: Float64Array): void {
-    const { outputs, basis, probabilities: p, centre } = this;
-    centre.fill(0);
-    for (let k = 0; k <= outputs; k++) for (let a = 0; a < outputs; a++) centre[a] += p[k] * basis[k * outputs + a];
-    out.fill(0);
-    for (let k = 0; k <= outputs; k++) {
-      for (let a = 0; a < outputs; a++) {
-        const weighted = p[k] * (basis[k * outputs + a] - centre[a]);
-        for (let b = 0; b < outputs; b++) out[a * outputs + b] += weighted * (basis[k * outputs + b] - centre[b]);
+  /** out = ℓ′ = Bᵀ(p − e_y), at the last point. */
+  findSlopes(out: Address): void {
+    this.space.combine(out, this.transposed, this.misses);
+  }
+
+  /** out = ℓ″ = Σₖ pₖ(Bₖ − b̄)(Bₖ − b̄)ᵀ with b̄ = Bᵀp, at the last point: a column for each of `lowerPairs`. */
+  curvatures(out: Address): Program {
+    const { space, outputs, probabilities } = this;
+    const [classes, basis, centre] = [outputs + 1, contrasts(outputs), space.columns(outputs)];
+    const [centred, weighted] = [space.columns(outputs * classes), space.columns(outputs * classes)];
+    const spread = record(space, ({ affine, multiply }) => {
+      for (let a = 0, at = 0; a < outputs; a++) {
+        for (let k = 0; k < classes; k++, at += BLOCK) {
+          affine(centred + at, centre + a * BLOCK, basis.data[k * outputs + a], -1);
+          multiply(weighted + at, centred + at, probabilities + k * BLOCK);
+        }
       }
-    }
+    });
+    const [pairs, run] = [lowerPairs(outputs), classes * BLOCK];
+    return () => {
+      space.combine(centre, this.transposed, probabilities);
+      spread();
+      pairs.forEach(({ a, b }, k) =>
+        space.kernels.rowDots(out + k * BLOCK, weighted + a * run, centred + b * run, classes),
+      );
+    };
   }
+}
+
+/** The entries of a symmetric matrix's lower triangle, row by row. */
+export function lowerPairs(size: number): { a: number; b: number }[] {
+  return indices(size).flatMap((a) => indices(a + 1).map((b) => ({ a, b })));
 }

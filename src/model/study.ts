@@ -3,14 +3,14 @@ import type { Saving } from '../protocol/comparison';
 import type { AttackPoint, Figures } from '../protocol/model';
 import { activeTerms, type ModelSpec } from '../spec/spec';
 import { fittedRows, radii } from './attack';
-import { inverseOf } from './factor';
+import { Downdates } from './downdates';
 import { familyOf, nullLoss } from './family';
 import { type Fit, Fitter, type NoFit } from './fitter';
-import { evaluationRows, type Influence, influenceOf, type RowSizes, sizesOf } from './influence';
+import { evaluationRows, type Influence, influenceOf, judge, type RowSizes, sizesOf } from './influence';
 import { KernelFit } from './kernel/fit';
-import type { SharedInverse } from './leverage';
 import { conjugate } from './norm';
 import { type RowData, rowData } from './rows';
+import { Origin, type Solved } from './solved';
 import { attackRate, emptyReference, type Reference, savingOf, type Tallying } from './tally';
 
 /** A model's figures, and what it saves against the baseline. */
@@ -18,6 +18,13 @@ export interface Assessment extends Saving {
   figures: Figures;
   attackCurve: AttackPoint[];
   aif: Float64Array;
+}
+
+/** A model of which only the attacked loss is known. */
+export interface Trial {
+  attackedLoss: number;
+  /** Where simpler models that are tried next can follow from it. */
+  origin?: Origin;
 }
 
 /** Each evaluation row's part of an attacked loss. */
@@ -54,7 +61,7 @@ export class Study {
   private readonly cap: number;
   /** Of the user's model, and so as a rule of the others. */
   private unscoredWeight = 0;
-  private sharedInverse?: SharedInverse;
+  private origin?: Origin;
   /** The user's model, once `open` has fitted it. */
   fit?: Fit | KernelFit;
 
@@ -79,6 +86,7 @@ export class Study {
     const fit = await this.fitOf(spec);
     if ('failure' in fit) return fit;
     this.fit = fit;
+    if (!(fit instanceof KernelFit)) this.origin = new Origin(this.fitterFor(spec), fit);
     return undefined;
   }
 
@@ -115,6 +123,37 @@ export class Study {
       const assessment = isScored ? this.assessment(spec, influence) : undefined;
       return assessment && Object.values(assessment.figures).every(Number.isFinite) ? assessment : undefined;
     });
+  }
+
+  /** Of a model with fewer features than `from`, which by default is the user's model. */
+  async trial(spec: ModelSpec, from = this.origin): Promise<Trial | undefined> {
+    if (!from) return (await this.assess([spec]))[0]?.figures;
+    const [{ fitter }, models] = [from, await from.solve([spec], this.compute)];
+    if (models.length === 0) return undefined;
+    const [origin, tally] = [new Origin(fitter, models[0]), this.tallying(spec, {})];
+    const tallies = [{ ...tally, reaches: tally.reaches.slice(0, 1), baseline: undefined }];
+    const judging = { fitter, models, tallies, origin: from, leverages: [origin.leverages] };
+    const [{ totals }] = await judge(judging, {}, this.compute);
+    return totals.unscoredWeight < ALL_ROWS ? { attackedLoss: totals.attacked[0], origin } : undefined;
+  }
+
+  /** For dropping in turn what each of these lacks of the user's model. Undefined where that takes trials. */
+  async downdates(simpler: readonly ModelSpec[]): Promise<Downdates | undefined> {
+    const { spec, origin, compute } = this;
+    if (!origin?.leverages) return undefined;
+    const [fit, { member, answer }, active] = [await origin.inverted(compute), origin.model, activeTerms(spec)];
+    const placeOf = new Map(fit.terms.map((term, place) => [term, place]));
+    const groups = simpler.map(({ terms }) => {
+      const staying = new Set(terms);
+      return member.terms.filter((_, k) => !staying.has(active[k])).flatMap((term) => placeOf.get(term) ?? []);
+    });
+    const judged = { rows: evaluationRows(spec), leverages: spec.test ? undefined : origin.leverages };
+    const attack = {
+      tally: this.tallying(spec, {}),
+      q: conjugate(spec.attack.norm),
+      typicalSlope: answer.typicalSlope,
+    };
+    return Downdates.of({ design: origin.fitter.objective.design, fit, groups, ...judged, ...attack }, compute);
   }
 
   /** sᵢ of each training row under the user's model, once it is assessed. */
@@ -165,23 +204,15 @@ export class Study {
 
   private async influences(group: ModelSpec[], rowParts: RowParts): Promise<[ModelSpec, Influence][]> {
     const fitter = this.fitterFor(group[0]);
-    const own = this.fit instanceof KernelFit ? undefined : this.fit;
-    const others = group.filter((spec) => spec !== this.spec);
-    const results = others.length > 0 ? await fitter.fit(others) : [];
-    const fits = [...(own && group[0] === this.spec ? [own] : []), ...results.filter((fit) => 'member' in fit)];
-    if (fits.length === 0) return [];
-    const specs = fits.map(({ member }) => member.spec);
-
-    const isLeastSquares =
-      own?.sound && fitter === this.fitterFor(this.spec) && fitter.family.solver === 'least-squares';
-    const shares =
-      isLeastSquares &&
-      !this.spec.test &&
-      fits.length > 2 &&
-      specs.every(({ penalty }) => penalty.ridge === this.spec.penalty.ridge);
-    if (shares) this.sharedInverse ??= { terms: own.terms, inverse: await inverseOf(own.whitening, this.compute) };
+    const origin = this.origin?.fitter === fitter ? this.origin : undefined;
+    const models: Solved[] = origin
+      ? await origin.solve(group, this.compute)
+      : (await fitter.fit(group)).filter((fit) => 'member' in fit);
+    if (models.length === 0) return [];
+    const specs = models.map(({ member }) => member.spec);
     const tallies = specs.map((spec) => this.tallying(spec, rowParts));
-    const found = await influenceOf(fitter, fits, tallies, shares ? this.sharedInverse : undefined, this.compute);
+    const leverages = models.map((model) => (model === origin?.model ? origin.leverages : undefined));
+    const found = await influenceOf({ fitter, models, tallies, origin, leverages }, this.compute);
     return specs.map((spec, m) => [spec, found[m]]);
   }
 

@@ -6,20 +6,23 @@ import { type FrozenStep, ruleOf } from './calculus';
 import { bandLoader } from './held-bands';
 import { loadColumn, type RowData } from './rows';
 import { stepsBehind } from './step-values';
+import type { Dummy } from './terms/dummies';
 
 /** The terms of some models that are fitted together, and the columns that the attacker moves, each with its D. */
 export interface Design {
   steps: FrozenStep[];
   terms: StepId[];
   mutable: { input: number; unit: number }[];
+  /** The terms that passes keep as one-hot blocks. */
+  dummies?: ReadonlyMap<StepId, Dummy>;
 }
 
 /** The value of every step, and its partial derivatives, on one block of rows. */
 export class Tape {
-  /** V: a run of columns, one for each of the design's terms. */
+  /** A run of columns, one for each of the steps that it was asked to hold. */
   readonly terms: Address;
-  /** For each step, its operands and the column of its partial derivative in each. */
-  readonly edges: { operand: StepId; partial: Address }[][] = [];
+  /** For each step that those need, its operands and the column of its partial derivative in each. */
+  readonly edges: ({ operand: StepId; partial: Address }[] | undefined)[] = [];
   readonly inputs = new Map<number, Address>();
   private readonly values: Address[] = [];
   private readonly programs: Program[] = [];
@@ -30,8 +33,9 @@ export class Tape {
   constructor(
     readonly space: KernelMemory,
     readonly design: Design,
+    terms = design.terms,
   ) {
-    const { steps, terms } = design;
+    const { steps } = design;
     this.terms = space.columns(terms.length);
     const homes = new Map(terms.map((id, j) => [id, this.terms + j * BLOCK]));
     const needed = stepsBehind(steps, terms, slopedOperandsOf);
@@ -61,13 +65,10 @@ export class Tape {
     for (const program of this.programs) program();
   }
 
-  /** Copies some of the design's terms into a run of columns, each row times `scale` if there is one. */
-  gatherer(out: Address, terms: readonly number[], scale?: Address): Program {
-    return record(this.space, ({ copy, multiply }) => {
-      terms.forEach((term, j) => {
-        if (scale === undefined) copy(out + j * BLOCK, this.terms + term * BLOCK);
-        else multiply(out + j * BLOCK, this.terms + term * BLOCK, scale);
-      });
+  /** Copies some of `terms` into another run. */
+  gatherer(out: Address, columns: readonly number[]): Program {
+    return record(this.space, ({ copy }) => {
+      columns.forEach((column, j) => copy(out + j * BLOCK, this.terms + column * BLOCK));
     });
   }
 

@@ -57,12 +57,16 @@ function setRidge(spec: ModelSpec, ridge: number): ModelSpec | undefined {
 }
 
 function dropFeatures(spec: ModelSpec, names: readonly string[]): ModelSpec | undefined {
-  const features = spec.features.filter(({ name, entangled }) => entangled === true || !names.includes(name));
+  const named = new Set(names);
+  const features = spec.features.filter(({ name, entangled }) => entangled === true || !named.has(name));
   if (features.length === 0 || features.length + names.length !== spec.features.length) return undefined;
-  const gone = spec.features.flatMap(({ name, inputs }) => (names.includes(name) ? inputs : []));
-  const goneNames = gone.map((input) => spec.inputs[input].name);
+  const gone = new Set(spec.features.filter(({ name }) => named.has(name)).flatMap(({ inputs }) => inputs));
+  const goneNames = [...gone].map((input) => spec.inputs[input].name);
   const inputsOf = inputsOfSteps(spec.steps);
-  const stays = ({ step }: Pick<Term, 'step'>): boolean => !gone.some((input) => inputsOf[step].has(input));
+  const stays = ({ step }: Pick<Term, 'step'>): boolean => {
+    for (const input of inputsOf[step]) if (gone.has(input)) return false;
+    return true;
+  };
   const basis = spec.basis.map(({ columns, growth, ...entry }) => ({
     ...entry,
     columns: columns.filter((column) => !goneNames.includes(column)),

@@ -93,11 +93,14 @@ function keyOf(step: Step): string {
   );
 }
 
-/** For each step, the inputs that it depends on. */
-export function inputsOfSteps(steps: readonly Step[]): ReadonlySet<number>[] {
-  const inputs: ReadonlySet<number>[] = [];
-  for (const step of steps) {
+const knownInputs = new WeakMap<readonly Step[], ReadonlySet<number>[]>();
+
+/** For each step, the inputs that it depends on. Remembered, since a model's comparisons share its steps. */
+export function inputsOfSteps(steps: readonly Step[]): readonly ReadonlySet<number>[] {
+  const inputs = knownInputs.get(steps) ?? [];
+  for (const step of steps.slice(inputs.length)) {
     inputs.push(new Set('input' in step ? [step.input] : operandsOf(step).flatMap((operand) => [...inputs[operand]])));
   }
+  knownInputs.set(steps, inputs);
   return inputs;
 }

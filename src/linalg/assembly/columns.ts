@@ -1,4 +1,4 @@
-import { COLUMN, fused, total } from './block';
+import { BLOCK, COLUMN, fused, total } from './block';
 
 /** out = (a − shift) · factor */
 export function affine(out: usize, a: usize, shift: f64, factor: f64): void {
@@ -33,6 +33,11 @@ export function multiply(out: usize, a: usize, b: usize): void {
   }
 }
 
+/** outₖ = aₖ · scale, row by row, for a run of `count` columns */
+export function scaleRows(out: usize, a: usize, count: usize, scale: usize): void {
+  for (let k: usize = 0; k < count * BLOCK; k += BLOCK) multiply(out + k, a + k, scale);
+}
+
 /** out += a · b, row by row */
 export function addProduct(out: usize, a: usize, b: usize): void {
   a <<= 3;
@@ -53,11 +58,14 @@ export function addScaled(out: usize, a: usize, factor: f64): void {
   }
 }
 
-/** out = max(out, a), row by row */
-export function raise(out: usize, a: usize): void {
+/** out = a + b · factor */
+export function plusScaled(out: usize, a: usize, b: usize, factor: f64): void {
+  const factors = f64x2.splat(factor);
   a <<= 3;
-  for (let at = out << 3, end = at + COLUMN; at < end; at += 16, a += 16) {
-    v128.store(at, f64x2.max(v128.load(at), v128.load(a)));
+  b <<= 3;
+  for (let at = out << 3, end = at + COLUMN; at < end; at += 32, a += 32, b += 32) {
+    v128.store(at, fused(v128.load(a), v128.load(b), factors));
+    v128.store(at, fused(v128.load(a, 16), v128.load(b, 16), factors), 16);
   }
 }
 

@@ -4,9 +4,10 @@ export {
   copy,
   fill,
   multiply,
+  scaleRows,
   addProduct,
   addScaled,
-  raise,
+  plusScaled,
   squareRoot,
   copyWhere,
   dot,
@@ -16,7 +17,9 @@ export {
   piecewise,
   run,
 } from './columns';
+export * from './dummies';
 export * from './losses';
+export * from './tally';
 export { rowDots, addDots, combine } from './products';
 export * from './similarities';
 export * from './substitution';

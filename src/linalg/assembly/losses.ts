@@ -79,20 +79,26 @@ export function probitLoss(out: usize, eta: usize, y: usize): void {
 
 /** e^η − yη − y + y log y */
 export function poissonLoss(out: usize, eta: usize, y: usize): void {
-  for (let i: usize = 0; i < COLUMN; i += 8) {
-    const score = load<f64>((eta << 3) + i);
-    const count = load<f64>((y << 3) + i);
-    const mean = Math.exp(score);
-    write((out << 3) + i, mean - count + (count > 0 ? count * (Math.log(count) - score) : 0), mean - count, mean);
+  for (let i: usize = 0; i < COLUMN; i += 16) v128.store((out << 3) + i, logarithm(v128.load((y << 3) + i)));
+  for (let i: usize = 0; i < COLUMN; i += 16) {
+    const at = (out << 3) + i;
+    const score = v128.load((eta << 3) + i);
+    const count = v128.load((y << 3) + i);
+    const mean = exponential(score);
+    const excess = f64x2.sub(mean, count);
+    writePair(at, fused(excess, count, f64x2.sub(v128.load(at), score)), excess, mean);
   }
 }
 
 /** y e^−η + η − log y − 1 */
 export function gammaLoss(out: usize, eta: usize, y: usize): void {
-  for (let i: usize = 0; i < COLUMN; i += 8) {
-    const excess = Math.log(load<f64>((y << 3) + i)) - load<f64>((eta << 3) + i);
-    const ratio = Math.exp(excess);
-    write((out << 3) + i, ratio - 1 - excess, 1 - ratio, ratio);
+  const ones = f64x2.splat(1);
+  for (let i: usize = 0; i < COLUMN; i += 16) v128.store((out << 3) + i, logarithm(v128.load((y << 3) + i)));
+  for (let i: usize = 0; i < COLUMN; i += 16) {
+    const at = (out << 3) + i;
+    const excess = f64x2.sub(v128.load(at), v128.load((eta << 3) + i));
+    const ratio = exponential(excess);
+    writePair(at, f64x2.sub(f64x2.sub(ratio, ones), excess), f64x2.sub(ones, ratio), ratio);
   }
 }
 
@@ -138,6 +144,44 @@ export function negativeBinomialLoss(out: usize, eta: usize, y: usize, a: f64): 
     const rest = f64x2.mul(count, v128.bitselect(lesser, greater, isLarge));
     const slope = f64x2.sub(times(1 / a, v128.bitselect(greater, lesser, isLarge)), rest);
     writePair((out << 3) + i, value, slope, f64x2.mul(total, f64x2.mul(lesser, greater)));
+  }
+}
+
+/**
+ * value = logsumexp(scores) − scores_y over a run of classes, and the next column 1 − p_y, summed from the other classes
+ * so that it does not cancel. The scores become the probabilities p, and `misses` gets p − e_y.
+ */
+export function softmaxLoss(value: usize, misses: usize, scores: usize, classes: usize, y: usize): void {
+  const zeros = f64x2.splat(0);
+  const toMisses = (misses - scores) << 3;
+  for (let i: usize = 0; i < COLUMN; i += 16) {
+    const first = (scores << 3) + i;
+    const end = first + classes * COLUMN;
+    const label = v128.load((y << 3) + i);
+    let top = f64x2.splat(-Infinity);
+    for (let at = first; at < end; at += COLUMN) top = f64x2.pmax(top, v128.load(at));
+    let sum = zeros;
+    let others = zeros;
+    let own = zeros;
+    for (let at = first, k: f64 = 0; at < end; at += COLUMN, k++) {
+      const score = f64x2.sub(v128.load(at), top);
+      const odds = exponential(score);
+      const isOwn = f64x2.eq(label, f64x2.splat(k));
+      v128.store(at, odds);
+      sum = f64x2.add(sum, odds);
+      others = f64x2.add(others, v128.andnot(odds, isOwn));
+      own = f64x2.add(own, v128.and(score, isOwn));
+    }
+    // The logarithm would make a number of NaN, which sum − sum passes on.
+    v128.store((value << 3) + i, f64x2.add(f64x2.sub(logarithm(sum), own), f64x2.sub(sum, sum)));
+    const share = f64x2.div(f64x2.splat(1), sum);
+    const ownMiss = f64x2.neg(f64x2.mul(others, share));
+    v128.store((value << 3) + i, f64x2.neg(ownMiss), COLUMN);
+    for (let at = first, k: f64 = 0; at < end; at += COLUMN, k++) {
+      const probability = f64x2.mul(v128.load(at), share);
+      v128.store(at, probability);
+      v128.store(at + toMisses, v128.bitselect(ownMiss, probability, f64x2.eq(label, f64x2.splat(k))));
+    }
   }
 }
 

@@ -25,7 +25,7 @@ interface Plan {
 
 /** η = θᵀv. A claim costs only the steps that it changes. */
 export class TermPredictor implements Predictor {
-  private readonly inputsOf: ReadonlySet<number>[];
+  private readonly inputsOf: readonly ReadonlySet<number>[];
   private readonly plans = new Map<string, Plan>();
 
   /** `theta` holds the coefficient of each step that has one. */

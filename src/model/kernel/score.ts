@@ -4,7 +4,8 @@ import type { ChunkJob } from '../../parallel/compute';
 import { normAndGradient, TINY } from '../norm';
 import { copyWeightsOf, weightsOf } from '../rows';
 import type { Score } from '../score';
-import { Tally, type TallySetup } from '../tally';
+import { rowTallier } from '../tallier';
+import { noTotals, type TallySetup } from '../tally';
 import { KernelBlock } from './block';
 import { featuresOf, type KernelPass } from './passes';
 import { embed, type Embedding } from './values';
@@ -39,7 +40,7 @@ export const KERNEL_SCORE_JOB: ChunkJob<KernelPass & ScoredKernel, KernelScore> 
 class KernelScorer {
   readonly score: KernelScore;
   private readonly block: KernelBlock;
-  private readonly tally: Tally;
+  private readonly tally: ReturnType<typeof rowTallier>;
   private readonly leverages: (from: number, count: number) => Float64Array | undefined;
 
   /** The embedding begins at row `first` of the pass. */
@@ -50,8 +51,8 @@ class KernelScorer {
   ) {
     const [influence, throughCentres] = indices(2).map(() => new Float64Array(pass.theta.length));
     this.block = new KernelBlock(pass);
-    this.tally = new Tally(pass.tally);
-    this.score = { totals: this.tally.totals, influence, throughCentres, moves: [] };
+    this.score = { totals: noTotals(pass.tally), influence, throughCentres, moves: [] };
+    this.tally = rowTallier(this.block.space, pass.rows, pass.tally, this.score.totals);
     this.leverages = this.planLeverages();
   }
 
@@ -83,10 +84,8 @@ class KernelScorer {
     const h = this.leverages(from, count);
     const miss = residual.map((r, i) => Math.abs(r / (1 - (h?.[i] ?? 0))));
     const lossesAt = (reach: number): Float64Array => miss.map((entry, i) => (entry + reach * norm[i]) ** 2 / 2);
-    const [attackedAt, phiWeight] = [weightedResiduals ? undefined : lossesAt, new Float64Array(count)];
-    const copies = rows.copies?.subarray(from) ?? new Float64Array(count).fill(1);
-    tally.add({ from, count, weight, copies, held: lossesAt(0), size, attackedAt }, phiWeight);
-    if (aif) tally.totals.shift += block.times(aif).reduce((sum, move, i) => sum + weight[i] * move * move, 0);
+    const phiWeight = tally({ from, held: lossesAt(0), size, attackedAt: weightedResiduals ? undefined : lossesAt });
+    if (aif) score.totals.shift += block.times(aif).reduce((sum, move, i) => sum + weight[i] * move * move, 0);
 
     // sᵢ is that gradient's slope along the move Jᵢuᵢ. Φ is its derivative in θ, through r and directly.
     const moves = this.toTerms(start, u);
