@@ -9,6 +9,7 @@ import { Constant, isNone, known, NONE, type Origin, PyObject, refuse, type Valu
 import { byLabel, byPosition } from './align';
 import { asCell, asFrame, cellsIn, cellValues, seriesOf, vectorOf } from './build';
 import { Frame, Labels } from './frame';
+import { checkHeight, checkWidth } from './growth';
 import { where } from './masking';
 
 export type By = 'label' | 'position';
@@ -58,9 +59,11 @@ interface Axis {
   holds: 'column' | 'row';
   length: number;
   labels: () => Cell[];
+  /** Refuses too many picks. */
+  check: (count: number) => void;
 }
 
-function picksAmong({ holds, length, labels }: Axis, given: Value, by: By, context: Context): Picks {
+function picksAmong({ holds, length, labels, check }: Axis, given: Value, by: By, context: Context): Picks {
   const key = known(given);
   if (key instanceof Slice) {
     if (key.isWhole) return { places: [...sequence(length)], byContent: true };
@@ -86,6 +89,7 @@ function picksAmong({ holds, length, labels }: Axis, given: Value, by: By, conte
   if (disorder && holds === 'row') refuse(disorder);
   const isSingle = key instanceof Constant;
   const cells = isSingle ? [asCell(key)] : cellsIn(key, context);
+  check(cells.length);
   if (!isSingle && cells.length > 0 && cells.every((cell) => typeof cell === 'boolean')) {
     return cells.length === length
       ? { places: truePlaces(cells) }
@@ -99,6 +103,7 @@ function picksAmong({ holds, length, labels }: Axis, given: Value, by: By, conte
   const found = cells.map(
     (cell) => holders.get(cell) ?? refuse(`the table has no ${holds} ${reprOf(new Constant(cell))}`, 'KeyError'),
   );
+  check(found.reduce((count, places) => count + places.length, 0));
   return {
     isSingle: isSingle && found[0].length === 1,
     places: found.flat(),
@@ -113,9 +118,10 @@ export function columnPicks({ columns }: Frame, key: Value, by: By, context: Con
     key.shape === 'series' &&
     key.only.dtype === 'bool' &&
     String(labelsOf(key.rows)) !== String(labels);
+  const check = (count: number) => checkWidth([labels.length], count, context);
   return isMisaligned
     ? refuse('this mask is not labelled by the columns')
-    : picksAmong({ holds: 'column', length: labels.length, labels: () => labels }, key, by, context);
+    : picksAmong({ holds: 'column', length: labels.length, labels: () => labels, check }, key, by, context);
 }
 
 export function isMask(key: Value): key is Frame {
@@ -125,8 +131,9 @@ export function isMask(key: Value): key is Frame {
 export function rowPicks(frame: Frame, key: Value, by: By, context: Context): Picks {
   const { rows } = frame;
   if (key instanceof Frame && !key.isFlat) refuse('a key of two dimensions is not understood');
+  const check = (count: number) => checkHeight([frame.count], count, frame.columns.length, context);
   if (!isMask(key))
-    return picksAmong({ holds: 'row', length: frame.count, labels: () => labelsOf(rows) }, key, by, context);
+    return picksAmong({ holds: 'row', length: frame.count, labels: () => labelsOf(rows), check }, key, by, context);
   const [mask] = key.isArray || frame.isArray ? byPosition(key, rows) : byLabel(key, rows);
   if (mask.dtype !== 'bool' || (mask.storage && key.count < frame.count))
     refuse('this mask lacks some rows of the table', 'IndexingError');

@@ -16,6 +16,7 @@ import { allRows, type Rows, takeCells } from '../values/rows';
 import { refuse } from '../values/value';
 import type { Block } from './align';
 import { fixedColumn, isMovable } from './build';
+import { checkHeight } from './growth';
 import { inherited, isNullable } from './storage';
 
 /** One block's part of a column, which is absent where the block lacks the column. */
@@ -32,10 +33,15 @@ function stackedDefinition({ definition }: Leaf | Note): Definition | undefined 
   return { kind: 'opaque', of: definition.of, fromAny: definition.of.length === 0 };
 }
 
+/** Several times as fast as `flatMap`. */
+function endToEnd(lists: readonly Cell[][]): Cell[] {
+  return new Array<Cell>().concat(...lists);
+}
+
 function stackedRows(blocks: readonly Block[], sharesBase: boolean): Rows {
   const all = blocks.map(({ rows }) => rows);
   const extras = {
-    labels: packCells(all.flatMap(labelsOf)),
+    labels: packCells(endToEnd(all.map(labelsOf))),
     disorder: all.find((rows) => rows.disorder)?.disorder,
     labelType: all[0].labelType,
     labelName: all.every(({ labelName }) => labelName === all[0].labelName) ? all[0].labelName : undefined,
@@ -78,7 +84,9 @@ export function stack(blocks: readonly Block[], parts: Part[][], context: Contex
         withoutNotes(part.expression) === withoutNotes(column[0].expression),
     );
   const sharesBase = blocks.every(({ rows }) => rows.base === blocks[0].rows.base) && parts.every(isShared);
-  const total = blocks.reduce((sum, { rows }) => sum + rows.positions.length, 0);
+  const heights = blocks.map(({ rows }) => rows.positions.length);
+  const total = heights.reduce((sum, height) => sum + height, 0);
+  checkHeight(heights, total, parts.length, context);
   if (total > 20_000_000) refuse('this table is too large to follow');
   const rows = stackedRows(blocks, sharesBase);
   const gaps = (index: number) => new Array<Cell>(blocks[index].rows.positions.length).fill(null);
@@ -87,8 +95,8 @@ export function stack(blocks: readonly Block[], parts: Part[][], context: Contex
   const joinLeaves = (from: (Leaf | undefined)[], first: Leaf): Leaf => {
     const done = joined.find((other) => other.from.every((leaf, index) => leaf === from[index]));
     if (done) return done.leaf;
-    const cells = from.flatMap((leaf, index) =>
-      leaf ? cellList(takeCells(leaf.cells, blocks[index].rows.positions)) : gaps(index),
+    const cells = endToEnd(
+      from.map((leaf, index) => (leaf ? cellList(takeCells(leaf.cells, blocks[index].rows.positions)) : gaps(index))),
     );
     const packed = packCells(cells, 'levels' in first.cells ? 'object' : undefined);
     joined.push({ from, leaf: { ...first, cells: packed, definition: stackedDefinition(first) } });
@@ -126,7 +134,7 @@ export function stack(blocks: readonly Block[], parts: Part[][], context: Contex
     const [first] = present;
     if (sharesBase) return first;
     try {
-      const cells = column.flatMap((part, index) => (part ? valuesOf(part, blocks[index].rows) : gaps(index)));
+      const cells = endToEnd(column.map((part, index) => (part ? valuesOf(part, blocks[index].rows) : gaps(index))));
       const type = stackedType(column);
       const isBoxed = type.dtype === 'object' && present.some(({ dtype }) => dtype === 'bool');
       const expression = isBoxed ? undefined : unify(column.map((part) => part?.expression));

@@ -9,6 +9,7 @@ import type { Call } from '../values/entry';
 import type { Cells, Leaf } from '../values/expression';
 import { allRows, type Rows, takeCells } from '../values/rows';
 import { refuse, Unknown } from '../values/value';
+import { DataSize } from './growth';
 import { isUrl, standInFor, TablesRead } from './stand-in';
 import { isNullable, isStorage } from './storage';
 
@@ -95,6 +96,7 @@ export class TableFile {
     );
     const { paths } = context.singleton(TablesRead);
     if (!paths.has(table.uri)) paths.set(table.uri, path);
+    context.singleton(DataSize).add(table);
     context.spend(20_000);
     return new TableFile(location, context, table);
   }

@@ -3,6 +3,7 @@ import { asLabel } from '../frame/assign';
 import { boxed } from '../frame/build';
 import { patched } from '../frame/fill';
 import { Frame } from '../frame/frame';
+import { checkHeight, checkSideBySide } from '../frame/growth';
 import { labelsIn } from '../frame/labels';
 import { rowKeys } from '../frame/row-keys';
 import { columnIndex } from '../frame/select';
@@ -11,7 +12,6 @@ import { axisOf } from '../frame/statistics';
 import { inherited, isSingle } from '../frame/storage';
 import { type Cell, type Column, labelsOf, sortedLevels, valuesOf } from '../values/column';
 import { listOf, ordered } from '../values/containers';
-import type { Context } from '../values/context';
 import { asString, oneOrMany } from '../values/convert';
 import { defined } from '../values/definition';
 import type { Call, Methods } from '../values/entry';
@@ -50,6 +50,7 @@ export function concatenated(call: Call): Frame {
   const frames = call.context.items(ordered(call.value('objs'))).map(asTable);
   const how = call.choice('join', ['outer', 'inner']);
   if (axisOf(call) !== 1) return below(frames, how === 'inner', call);
+  checkSideBySide(frames, call.context);
   const { rows, parts } = joinOnLabels(
     frames.filter(({ columns }) => columns.length > 0),
     call.boolean('sort') && how === 'outer' ? 'sorted' : how,
@@ -82,29 +83,32 @@ function foundBy(keys: readonly Column[], columns: readonly Column[]): Column[] 
 type How = 'inner' | 'left' | 'right' | 'outer';
 
 /** Each row of `keys` beside each row of `others` that matches it, or with `keepsAll` beside −1 if none does. */
-function matches(keys: string[], others: string[], keepsAll: boolean, context: Context): [number, number][] {
+function matches(
+  keys: string[],
+  others: string[],
+  keepsAll: boolean,
+  count: (rows: number) => void,
+): [number, number][] {
   const places = new Map<string, number[]>();
   others.forEach((key, place) => places.get(key)?.push(place) ?? places.set(key, [place]));
   const found = keys.map((key) => places.get(key) ?? (keepsAll ? [-1] : []));
-  const total = found.reduce((sum, list) => sum + list.length, 0);
-  if (total > ROW_LIMIT) refuse('this join gives too many rows to follow');
-  context.spend(total);
+  count(found.reduce((sum, list) => sum + list.length, 0));
   return found.flatMap((list, place) => list.map((other): [number, number] => [place, other]));
 }
 
 /** For each row of a merge, its rows on the left and on the right. An outer merge is sorted by its key. */
-function pairsOf(left: Block, right: Block, how: How, context: Context): [number, number][] {
+function pairsOf(left: Block, right: Block, how: How, count: (rows: number) => void): [number, number][] {
   if ([...left.columns, ...right.columns].some(isSingle)) refuse('a key of `float32` is not understood');
   const [leftKeys, rightKeys] = [left, right].map(({ columns, rows }) => rowKeys(columns, rows));
-  if (how === 'inner' || how === 'left') return matches(leftKeys, rightKeys, how === 'left', context);
-  const fromRight = matches(rightKeys, leftKeys, true, context).map(([to, from]): [number, number] => [from, to]);
+  if (how === 'inner' || how === 'left') return matches(leftKeys, rightKeys, how === 'left', count);
+  const fromRight = matches(rightKeys, leftKeys, true, count).map(([to, from]): [number, number] => [from, to]);
   if (how === 'right') return fromRight;
   if (left.columns.length > 1 || left.columns[0].categories)
     refuse('an outer merge on several keys or on categories is not understood');
   const [own, others] = [left, right].map(({ columns, rows }) => valuesOf(columns[0], rows));
   const ranks = new Map<Cell, number>(sortedLevels([...own, ...others]).map((level, rank) => [level, rank]));
   const rankOf = ([from, to]: [number, number]) => ranks.get(from < 0 ? others[to] : own[from]) ?? ranks.size;
-  const pairs = [...matches(leftKeys, rightKeys, true, context), ...fromRight.filter(([from]) => from < 0)];
+  const pairs = [...matches(leftKeys, rightKeys, true, count), ...fromRight.filter(([from]) => from < 0)];
   return pairs.sort((a, b) => rankOf(a) - rankOf(b));
 }
 
@@ -125,6 +129,7 @@ function mergedKey(column: Column, left: Column, right: Column, rows: Rows): Col
 export function merged(call: Call, left: Frame): Frame {
   const { context } = call;
   const right = asTable(call.value('right'));
+  checkSideBySide([left, right], context);
   const how = call.choice('how', ['inner', 'left', 'right', 'outer']);
   const suffixes = oneOrMany(call.optional('suffixes') ?? listOf(['_x', '_y'])).map((suffix) => asString(suffix));
   if (call.boolean('left_index') && call.boolean('right_index') && how !== 'right')
@@ -138,7 +143,16 @@ export function merged(call: Call, left: Frame): Frame {
     return given ? labelsIn(given, context).map(asLabel) : shared;
   });
   if (leftKeys.length === 0) refuse('the tables have no column in common', 'MergeError');
-  const pairs = pairsOf(left.with(keyColumns(left, leftKeys)), right.with(keyColumns(right, rightKeys)), how, context);
+  const pairs = pairsOf(
+    left.with(keyColumns(left, leftKeys)),
+    right.with(keyColumns(right, rightKeys)),
+    how,
+    (count) => {
+      checkHeight([left.count, right.count], count, left.columns.length + right.columns.length, context);
+      if (count > ROW_LIMIT) refuse('this join gives too many rows to follow');
+      context.spend(count);
+    },
+  );
   const [from, to] = [0, 1].map((side) => pairs.map((pair) => pair[side]));
   const repeats = new Set(from).size < from.length;
   let rows: Rows = repeats || from.includes(-1) ? freshRows(left.rows, from) : unlabelled(keepRows(left.rows, from));
@@ -214,7 +228,8 @@ export const JOINING: Methods<Frame> = {
         call.choice('how', ['left', 'inner', 'outer']),
         [call.string('lsuffix', ''), call.string('rsuffix', '')],
       ];
-      const on = call.optional('on');
+      const [on, others] = [call.optional('on'), oneOrMany(call.value('other')).map(asTable)];
+      checkSideBySide([frame, ...others], call.context);
       if (on) {
         if (how !== 'left') refuse('only a left join on a column is understood');
         const other = asTable(call.value('other'));
@@ -222,10 +237,7 @@ export const JOINING: Methods<Frame> = {
         const places = placesOf(valuesOf(key, frame.rows), other.rows);
         return frame.with(suffixed([...frame.columns], foundBy([key], onto(other, frame.rows, places)), suffixes));
       }
-      return oneOrMany(call.value('other')).reduce<Frame>(
-        (left, right) => joined(left, asTable(right), how, suffixes),
-        frame,
-      );
+      return others.reduce((left, right) => joined(left, right, how, suffixes), frame);
     },
   },
   append: {
