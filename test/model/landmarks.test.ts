@@ -69,6 +69,13 @@ describe('on ten features, with rows left out one at a time', () => {
   });
 });
 
+test('a far row among the landmarks does not drown the others', async () => {
+  const table = { ...TABLE, x0: TABLE.x0.with(7, 1000) };
+  const model = { ridge: 0.001, kernel: 'polynomial', standardize: false };
+  const fitted = (landmarks) => analyse({ ...model, landmarks }, { table, features: ['x0', 'x1'] });
+  expectNear((await fitted(50)).figures.loss, (await fitted(2001)).figures.loss, 1e-4);
+});
+
 test('landmarks reach every cluster of rows, however small, and no row twice', async () => {
   const points = [...new Array(970).fill(0), ...indices(30).map((k) => 10 * (k + 1))];
   const z = fromRows(

@@ -37,12 +37,18 @@ export async function kernelTiles(
   return tiles;
 }
 
-/** K + τI, whose inverse passes over K's negligible directions as a pseudo-inverse would, without its eigenvectors. */
-export async function shiftedKernel(basis: Basis, compute: Compute): Promise<Tiles> {
+/**
+ * K + τI, whose inverse passes over K's negligible directions as a pseudo-inverse would, without its eigenvectors. Landmarks
+ * seek out far rows, whose values would drown the others', so each has a τ in proportion to its own.
+ */
+export async function shiftedKernel(basis: Basis, between: 'rows' | 'landmarks', compute: Compute): Promise<Tiles> {
   const scales = new Float64Array(basis.centres.rows).fill(1);
   const tiles = await kernelTiles(basis, { scales, shift: 0, precision: 'double' }, compute);
-  const shift = NEGLIGIBLE * largestRowSum(tiles);
-  for (let i = 0; i < tiles.size; i++) tiles.floats[lowerEntry(tiles.size, i, i)] += shift;
+  const largest = between === 'rows' ? largestRowSum(tiles) : undefined;
+  for (let i = 0; i < tiles.size; i++) {
+    const at = lowerEntry(tiles.size, i, i);
+    tiles.floats[at] += NEGLIGIBLE * (largest ?? tiles.floats[at]);
+  }
   return tiles;
 }
 

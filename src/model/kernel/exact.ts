@@ -55,7 +55,7 @@ export async function solveExactly(
     residuals: residualsOf(theta),
     leverage: leavesOut ? { values: rest.map((entry, i) => (1 - entry) / (rows.copies?.[i] ?? 1)) } : undefined,
     async aif(phi) {
-      const kernel = await shiftedKernel(basis, compute);
+      const kernel = await shiftedKernel(basis, 'rows', compute);
       await factorShared(kernel, noFloors, 'L', compute);
       const aif = solveTiles(kernel, moves(phi));
       returnShared(kernel.floats);

@@ -49,15 +49,18 @@ export async function solveByFeatures(
     first ? largeProduct(second, transpose(first), compute) : second;
 
   const hasLandmarks = basis.centres.rows < rows.count;
+  const centres = hasLandmarks ? 'landmarks' : 'rows';
   const needsFeatures = basis.kernel.penalty === 'rkhs' || hasLandmarks;
-  const nystrom = needsFeatures ? await whitenTiles(await shiftedKernel(basis, compute), 0, compute) : undefined;
+  const nystrom = needsFeatures
+    ? await whitenTiles(await shiftedKernel(basis, centres, compute), 0, compute)
+    : undefined;
   if (nystrom && nystrom.kept.length < basis.centres.rows) return undefined;
   let map = nystrom?.matrix;
   if (basis.kernel.penalty === 'coefficients' && hasLandmarks) {
     // With K ≈ FFᵀ, the least ‖θ‖² that gives Fβ is βᵀ(FᵀF)⁻¹β, so the features are Lᵀφ for FᵀF = LLᵀ, and Lᵀ = L⁻¹FᵀF.
     const { gram } = await measure(map, { ...rows, weight: rows.copies, totalWeight: 1 });
-    const shift = NEGLIGIBLE * diagonal(gram).reduce((trace, entry) => trace + entry, 0);
-    const inverse = await whiten(plusDiagonal(gram, new Float64Array(gram.rows).fill(shift)), 0, compute);
+    const shifts = diagonal(gram).map((entry) => NEGLIGIBLE * entry);
+    const inverse = await whiten(plusDiagonal(gram, shifts), 0, compute);
     map = await after(await largeProduct(inverse.matrix, gram, compute), map);
   }
   // The c copies of a centre share its coefficient equally, which makes its penalty θ²/c.
