@@ -16,12 +16,19 @@ export const KERNEL_TILES_JOB: ChunkJob<Filling, void> = {
   run({ kernel, centres, tiles: { size, floats }, scales, shift }, chunk) {
     const first = chunk * BLOCK;
     const block = new KernelBlock({ kernel, centres: rowsOf(centres, first, size) });
+    const { space, k } = block;
+    const blockScales = space.column();
     block.load(centres, first);
-    const values = block.space.floats;
-    for (let i = first, column = block.k; i < size; i++, column += BLOCK) {
-      const [row, count, scale] = [lowerEntry(size, i, first), Math.min(BLOCK, i + 1 - first), scales[i]];
-      for (let j = 0; j < count; j++) floats[row + j] = scale * values[column + j] * scales[first + j];
-      if (i < first + BLOCK) floats[row + i - first] = scale * values[column + i - first] * scale + shift;
+    block.write(blockScales, scales.subarray(first, first + BLOCK));
+    // The block's column for centre i is row i of a tile.
+    for (let i = first, column = k; i < size; i++, column += BLOCK) {
+      space.kernels.multiply(column, column, blockScales);
+      space.kernels.affine(column, column, 0, scales[i]);
+      if (i < first + BLOCK) space.floats[column + i - first] += shift;
+    }
+    for (let i = first; i < size; i += BLOCK) {
+      const rows = space.floats.subarray(k + (i - first) * BLOCK, k + (Math.min(size, i + BLOCK) - first) * BLOCK);
+      floats.set(rows, lowerEntry(size, i, first));
     }
   },
 };
