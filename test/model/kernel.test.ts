@@ -134,6 +134,15 @@ test.each([
   expectSameFigures(forwards, backwards, 1e-9);
 });
 
+test('raw columns far from 0 cost the rbf kernel no digits', async () => {
+  const near = simulate('linear', 7, 100);
+  const figuresOf = async (table) => {
+    const model = { family: 'kernel', ridge: RIDGE, standardize: false };
+    return (await analysisOf(await specOf(table, { model, features: FEATURES }))).figures;
+  };
+  expectSameFigures(await figuresOf({ ...near, a: near.a.map((value) => value + 1e7) }), await figuresOf(near), 1e-7);
+});
+
 // The last ridge is about the least at which 1,000 rows are factored in single precision.
 test.each([
   [0.01, 0.3, 1e-6],

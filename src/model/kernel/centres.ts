@@ -32,13 +32,13 @@ export function centreCounts({ landmarks, centers }: Kernel, rows: number, isDua
 
 /** All the rows, or at most `count` landmarks. Undefined where the kernel's values are not finite. */
 export async function centresOf(
-  { design, kernel }: Omit<Basis, 'centres'>,
+  { kernel, ...coordinates }: Omit<Basis, 'centres'>,
   rows: RowData,
   count: number,
   compute: Compute,
 ): Promise<Matrix | undefined> {
   const candidates = sampleRows(rows, Math.max(CANDIDATES, 2 * count));
-  const z = embedAll(design, candidates);
+  const z = embedAll(coordinates, candidates);
   if (!ownValues(kernel, z).every(Number.isFinite)) return undefined;
   return count < rows.count ? chooseLandmarks(kernel, z, weightsOf(candidates), count, compute) : z;
 }

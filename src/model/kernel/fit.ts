@@ -14,7 +14,7 @@ import { solveExactly } from './exact';
 import { kernelPass, kernelTimes } from './passes';
 import { KERNEL_SCORE_JOB, type KernelScore, type ScoredKernel } from './score';
 import { type Solution, solveByFeatures } from './solve';
-import type { Basis } from './values';
+import { type Basis, middleOf } from './values';
 
 /** Landmarks that leave no more than this share of the loss are enough. */
 const SMALL_ERROR = 0.01;
@@ -48,7 +48,8 @@ export class KernelFit {
     const design = narrowed(builder.design, terms);
     const mean = terms.length < active.length ? meanTarget(withoutBaseline(fitted, 0)) : 0;
     const rows = withoutBaseline(fitted, mean);
-    const settled = { design, kernel: { ...kernel, gamma: kernel.gamma ?? 1 / terms.length } };
+    const origin = kernel.type === 'rbf' ? middleOf(design, rows) : undefined;
+    const settled = { design, origin, kernel: { ...kernel, gamma: kernel.gamma ?? 1 / terms.length } };
     const [{ ridge }, isDual] = [spec.penalty, kernel.penalty === 'rkhs' && !spec.smoothing];
     const isLikeOwn = own?.rows.count === rows.count;
     const counts = isLikeOwn ? [own.asked] : centreCounts(kernel, rows.count, isDual);

@@ -30,7 +30,7 @@ export async function landmarkError(fit: LandmarkFit, rows: RowData, compute: Co
   const probed = onePerStretch(rows.count, Math.min(PROBES, rows.count));
   const probes = pickRows(rows, probed);
   const gAt = (centres: Matrix) => kernelTransposeTimes({ ...basis, centres }, rows, weighted, compute);
-  const exact = await gAt(embedAll(basis.design, probes));
+  const exact = await gAt(embedAll(basis, probes));
   const seen = await kernelTimes(basis, probes, solve(nystrom, await gAt(basis.centres)), compute);
   let [saved, loss] = [0, 0];
   probed.forEach((row, i) => {

@@ -19,7 +19,7 @@ export function kernelPass(basis: Basis, rows: RowData, map?: Matrix): KernelPas
 export const KERNEL_PREDICT_JOB: ChunkJob<KernelPass & { theta: Float64Array }, Float64Array> = {
   name: 'kernel-predict',
   run(pass, chunk) {
-    const { z } = embed(pass.design, pass, chunk);
+    const { z } = embed(pass, pass, chunk);
     const [block, predictions] = [new KernelBlock(pass), new Float64Array(z.rows)];
     for (let from = 0; from < z.rows; from += BLOCK) {
       block.load(z, from);
@@ -46,7 +46,7 @@ export async function kernelTimes(
 export const KERNEL_SUM_JOB: ChunkJob<KernelPass & { v: Float64Array }, Float64Array> = {
   name: 'kernel-sum',
   run(pass, chunk) {
-    const { z } = embed(pass.design, pass, chunk);
+    const { z } = embed(pass, pass, chunk);
     const [block, sums] = [new KernelBlock(pass), new Float64Array(pass.centres.rows)];
     const v = pass.v.subarray(chunk * pass.chunkRows).subarray(0, z.rows);
     for (let from = 0; from < z.rows; from += BLOCK) {
@@ -92,7 +92,7 @@ export interface Moments {
 export const KERNEL_GRAM_JOB: ChunkJob<KernelPass & { map?: Matrix }, Moments> = {
   name: 'kernel-gram',
   run(pass, chunk) {
-    const { z } = embed(pass.design, pass, chunk);
+    const { z } = embed(pass, pass, chunk);
     const [block, size] = [new KernelBlock(pass), pass.map?.rows ?? pass.centres.rows];
     const { space } = block;
     const findFeatures = pass.map ? featuresOf(block, pass.map) : () => block.k;

@@ -30,7 +30,7 @@ export type KernelScore = Score & { throughCentres: Float64Array };
 export const KERNEL_SCORE_JOB: ChunkJob<KernelPass & ScoredKernel, KernelScore> = {
   name: 'kernel-score',
   run(pass, chunk) {
-    const embedding = embed(pass.design, pass, chunk);
+    const embedding = embed(pass, pass, chunk);
     const scorer = new KernelScorer(pass, embedding, chunk * pass.chunkRows);
     for (let start = 0; start < embedding.z.rows; start += BLOCK) scorer.add(start);
     return scorer.score;

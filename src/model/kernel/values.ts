@@ -1,14 +1,19 @@
-import { indices, type Matrix, zeros } from '../../linalg/matrix';
+import { indices, type Matrix, rowOf, transpose, zeros } from '../../linalg/matrix';
 import { BLOCK, KernelMemory } from '../../linalg/memory';
 import type { Kernel } from '../../spec/spec';
 import { allocateFlows, Jacobian } from '../jacobian';
 import { blocksOf, type Pass } from '../pass';
-import type { RowData } from '../rows';
+import { type RowData, sampleRows } from '../rows';
 import { type Design, Tape } from '../tape';
 
-/** A kernel with its γ settled, its centres, and the design whose terms are z. */
-export interface Basis {
+/** z is the design's terms, less the `origin` if there is one. */
+export interface Coordinates {
   design: Design;
+  origin?: Float64Array;
+}
+
+/** A kernel with its γ settled, and its centres. */
+export interface Basis extends Coordinates {
   kernel: Kernel & { gamma: number };
   centres: Matrix;
 }
@@ -19,7 +24,7 @@ export interface Embedding {
   slopes: { column: number; term: number; values: Float64Array }[];
 }
 
-export function embed(design: Design, pass: Pass, chunk: number): Embedding {
+export function embed({ design, origin }: Coordinates, pass: Pass, chunk: number): Embedding {
   const [space, blocks, width] = [KernelMemory.scratch(), blocksOf(pass, chunk), design.terms.length];
   const tape = new Tape(space, design);
   const [flows, out, ones] = [allocateFlows(tape), space.columns(width), space.filled(1)];
@@ -36,7 +41,7 @@ export function embed(design: Design, pass: Pass, chunk: number): Embedding {
     tape.load(pass.rows, from, count);
     design.terms.forEach((_, j) => {
       for (let i = 0; i < count; i++)
-        z.data[(block * BLOCK + i) * width + j] = space.floats[tape.terms + j * BLOCK + i];
+        z.data[(block * BLOCK + i) * width + j] = space.floats[tape.terms + j * BLOCK + i] - (origin?.[j] ?? 0);
     });
     programs.forEach((findSlopes, column) => {
       findSlopes();
@@ -49,8 +54,14 @@ export function embed(design: Design, pass: Pass, chunk: number): Embedding {
 }
 
 /** z alone, for rows that are few enough to hold at once. */
-export function embedAll(design: Design, rows: RowData): Matrix {
-  return embed(design, { rows, chunkRows: rows.count }, 0).z;
+export function embedAll(coordinates: Coordinates, rows: RowData): Matrix {
+  return embed(coordinates, { rows, chunkRows: rows.count }, 0).z;
+}
+
+/** About the terms' medians. ‖a‖² + ‖b‖² − 2aᵀb loses its digits far from the origin, and for rbf any origin will do. */
+export function middleOf(design: Design, rows: RowData): Float64Array {
+  const terms = transpose(embedAll({ design }, sampleRows(rows, BLOCK)));
+  return Float64Array.from(indices(terms.rows), (j) => rowOf(terms, j).sort()[terms.columns >> 1]);
 }
 
 /** A view of some rows. */
