@@ -32,7 +32,7 @@ export async function report(paths: readonly string[], settings: AnalysisSetting
     return [id, complexity] as const;
   });
   const details = await linter.each(
-    models.filter(({ gaming }) => gaming),
+    models.filter(({ gaming }) => gaming?.figures),
     async ({ id }, work) => [id, await linter.engine.gamingDetail(id, linter.options, work)] as const,
   );
   const contents = { reports, complexity: new Map(curves), gaming: new Map(details), version, displayPath: pathOf };

@@ -23,7 +23,7 @@ const INTERVAL_KEYS = ['up', 'down', 'min', 'max'] as const;
 
 /** The open interval in which a mean lies, where that is not the whole line. */
 const RANGES: Partial<Record<LinkName, { high: number; text: string }>> = {
-  log: { high: Infinity, text: 'above 0' },
+  log: { high: Infinity, text: 'a mean above 0' },
   logit: { high: 1, text: 'a probability, between 0 and 1' },
   probit: { high: 1, text: 'a probability, between 0 and 1' },
 };
@@ -86,8 +86,8 @@ export function gamingOf(section: GamingSection, model: ReadModel): Gaming {
   const problems: Problem[] = [];
   const range = RANGES[familyOf(spec).link];
   if (range && threshold !== undefined && !(threshold > 0 && threshold < range.high)) {
-    const found = `the ${spec.family} model of ${quoted(spec.target.name)} predicts is ${range.text}`;
-    const message = `No prediction can cross a threshold of ${threshold}: what ${found}. Choose one in that range.`;
+    const found = `the ${spec.family} model of ${quoted(spec.target.name)} predicts ${range.text}`;
+    const message = `No prediction can cross a threshold of ${threshold}: ${found}. Choose one in that range.`;
     problems.push(configProblem(message, valueAt(node, ['threshold'])));
   }
 

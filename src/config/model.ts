@@ -36,9 +36,6 @@ export async function readModel(outline: Outline, project: ProjectSettings, sour
   const { parameter, links } = FAMILIES[family];
   const { offset, exposure } = data.keys;
   const offsetFrom = [offset, exposure].filter((name) => name !== undefined);
-  const answers = [...tables.train.columns].flatMap(([name, column]) =>
-    column.kind === 'numeric' && column.spelling === 'boolean' ? name : [],
-  );
   let input = 0;
   const spec: ModelSpec = {
     family,
@@ -52,7 +49,7 @@ export async function readModel(outline: Outline, project: ProjectSettings, sour
     ...sample,
     // The rows hold only the sum of the two.
     ...(offsetFrom.length > 1 && { unfollowed: offsetFrom }),
-    ...buildTerms(outline, sample, answers),
+    ...buildTerms(outline, sample),
     features: outline.features.map((feature) => ({
       name: feature.name,
       inputs: feature.columns.map(() => input++),

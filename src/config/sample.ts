@@ -56,16 +56,23 @@ export function sampleOf(
     test: testRows,
   } = usable.train === complete.train ? { ...usable, levels: found } : onLevelsLeft(outline, usable, found);
   checkSize(levels, hasManyOutputs(outline.family) ? (target.classes?.length ?? 1) : 1);
-  const binned = new Set(
-    outline.basis.flatMap(({ keys, columns = [] }) => (keys.type === 'bins' ? columns.map(({ name }) => name) : [])),
-  );
   const inputs = outline.columns.map(({ name }, index): Input => {
     if (levels.has(name)) return { name, levels: levels.get(name), mutable: false };
     const { mutable = hasManyValues(rows.inputs[index]), scale } = needs.settings(name);
     const { min, max } = summarize(rows.inputs[index]);
-    return { name, mutable: mutable && min < max && !binned.has(name), scale };
+    const column = columnOf(train, name);
+    const isYesNo = column.kind === 'numeric' && column.spelling === 'boolean';
+    return { name, mutable: mutable && min < max && !isBinned(name, outline), scale, ...(isYesNo && { isYesNo }) };
   });
   return { target, inputs, train: rows, test: testRows };
+}
+
+/** Of the entries that replace a column, the last one stands. */
+function isBinned(column: string, { basis }: Outline): boolean {
+  const replacing = basis.filter(({ keys }) => keys.type !== 'polynomial' && keys.type !== 'interaction');
+  return (
+    replacing.findLast(({ columns }) => columns?.some(({ name }) => name === column) ?? true)?.keys.type === 'bins'
+  );
 }
 
 function ofKnownClasses(test: Rows, { name, classes }: Target): Rows {

@@ -28,11 +28,9 @@ function scaleIsImmaterial(outline: Outline): boolean {
   );
 }
 
-/** `answers` are the columns that are written as yes and no. A quadratic that is proposed leaves them out, as it does levels. */
 export function buildTerms(
   outline: Outline,
   sample: Sample,
-  answers: readonly string[],
 ): Pick<ModelSpec, 'steps' | 'unaskedScalings' | 'terms' | 'basis' | 'expandable'> {
   const graph = new StepGraph();
   const isAsked = outline.model.keys.model?.standardize ?? true;
@@ -74,7 +72,8 @@ export function buildTerms(
   if (outline.intercept) {
     terms.unshift({ step: graph.add({ kind: 'constant', value: 1 }), name: 'intercept', intercept: true });
   }
-  const amounts = numeric.filter(({ name }) => !answers.includes(name));
+  // A proposed quadratic leaves out yes and no, as it does levels.
+  const amounts = columns.filter((column, input) => column.numeric && !sample.inputs[input].isYesNo);
   const expands = !outline.kernel && basis.length === 0 && amounts.length > 0;
   const expandable = expands ? amounts.flatMap((column) => column.factors) : undefined;
   const varying = numeric.filter((column) => column.numeric?.summary.min !== column.numeric?.summary.max);

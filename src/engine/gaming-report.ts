@@ -1,16 +1,14 @@
 import { formatNumber, listed } from '../protocol/format';
 import type { GamingReport } from '../protocol/gaming';
-import { gamingNotes, headlineOf, unfollowedText } from '../rules/gameable';
+import { gamingNotes, headlineOf } from '../rules/gameable';
 import type { AnalysedModel } from '../rules/rule';
 import { type Allowance, type Claimable, isFollowed } from '../spec/gaming';
-import type { ModelSpec } from '../spec/spec';
+import { type ModelSpec, valueAsWritten } from '../spec/spec';
 import type { Snapshot } from './snapshot';
 
-/** Absent without a section, and where no rule asked for its figures. */
 export function gamingReport({ spec, analysis }: AnalysedModel, snapshot: Snapshot): GamingReport | undefined {
   const [{ gaming }, figures] = [spec, analysis.gaming];
-  const unfollowed = gaming && unfollowedText(gaming);
-  if (!gaming || !(figures ?? unfollowed)) return undefined;
+  if (!gaming) return undefined;
   return {
     wants: gaming.wants,
     threshold: gaming.threshold,
@@ -18,7 +16,7 @@ export function gamingReport({ spec, analysis }: AnalysedModel, snapshot: Snapsh
     allowed: gaming.columns.map((column) => ({ name: column.name, text: allowedText(column, spec) })),
     unfollowed: gaming.columns.filter(({ isUnfollowed }) => isUnfollowed).map(({ name }) => name),
     figures,
-    headline: [figures && headlineOf(spec, gaming, figures), unfollowed].filter(Boolean).join(' '),
+    headline: headlineOf(spec, gaming, figures),
     notes: figures ? gamingNotes(spec, gaming, figures) : [],
   };
 }
@@ -29,8 +27,7 @@ function allowedText(column: Claimable, { inputs }: ModelSpec): string {
   if (!isFollowed(column)) return isUnfollowed ? 'cannot be followed' : 'not used by the model';
   const number = (value: number) => formatNumber(value, 6);
   if ('to' in claims) {
-    const levels = input === undefined ? undefined : inputs[input].levels;
-    const values = claims.to.map((value) => levels?.[value] ?? number(value));
+    const values = claims.to.map((value) => String(valueAsWritten(input === undefined ? {} : inputs[input], value)));
     return values.length > 0 ? `as ${listed(values).replace(/ and (?!.* and )/, ' or ')}` : 'no change';
   }
   const move = (way: string, { amount, isPercent }: Allowance, limit: string, bound: number) =>

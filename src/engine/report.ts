@@ -6,7 +6,7 @@ import { fileName } from '../protocol/file-name';
 import { listed } from '../protocol/format';
 import { type FileReport, type Finding, type ModelReport, RECORD_TITLE, type TableReport } from '../protocol/report';
 import { entryLocation } from '../rules/basis-sensitivity';
-import { type ModelSpec, type Rows, rowsWrittenOut } from '../spec/spec';
+import { type ModelSpec, type Rows, rowsWrittenOut, valueAsWritten } from '../spec/spec';
 import { hasManyValues, summarize } from '../spec/statistics';
 import type { Place } from '../text/location';
 import type { Examination, ExaminedModel } from './examine';
@@ -134,11 +134,13 @@ function modelReport({ uri, snapshot }: Examination, fit: ExaminedModel, rulings
 }
 
 /** What the set-up of gaming can offer as claims. */
-function fewValues({ inputs, train }: ModelSpec, input: number): string[] | undefined {
+function fewValues({ inputs, train }: ModelSpec, input: number): (string | number)[] | undefined {
   const [{ levels }, values] = [inputs[input], train.inputs[input]];
   if (levels) return levels.slice(0, MOST_LEVELS);
   const { min, max } = summarize(values);
-  return hasManyValues(values) ? undefined : [...new Set([min, max])].map(String);
+  return hasManyValues(values)
+    ? undefined
+    : [...new Set([min, max])].map((value) => valueAsWritten(inputs[input], value));
 }
 
 function fitName({ uri, cell, range }: Place): string {

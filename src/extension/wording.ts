@@ -85,7 +85,7 @@ export function hintText(ratios: Ratio[]): string {
 function errors(model: ModelReport): string {
   const { name, of } = measureOf(model);
   const attacked = isAttacked(model) ? `, under attack ${formatFigure(of(model.attackedLoss))}` : '';
-  const gamed = model.gaming?.figures ? ` · ${formatPercent(model.gaming.figures.share)} gamed` : '';
+  const gamed = model.gaming?.figures ? ` · ${formatPercent(model.gaming.figures.share)} gameable` : '';
   return `${name} ${formatFigure(of(model.heldOutLoss))}${attacked}${gamed}`;
 }
 

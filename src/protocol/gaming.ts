@@ -39,9 +39,10 @@ export interface GamingReport extends Aim {
   allowed: { name: string; text: string }[];
   /** The listed columns that reach the model by a way that cannot be followed. They stay honest in every figure. */
   unfollowed: string[];
-  /** Absent where no column can be followed. */
+  /** Absent where no column can be followed, and where they were not asked for. */
   figures?: GamingFigures;
-  headline: string;
+  /** Absent in the second case. */
+  headline?: string;
   notes: string[];
 }
 
@@ -68,7 +69,7 @@ export interface GamingDetail {
 
 /** A `gaming` section to write. */
 export interface GamingDraft extends Aim {
-  columns: { name: string; up?: number | string; down?: number | string; to?: string[] }[];
+  columns: { name: string; up?: number | string; down?: number | string; to?: (string | number)[] }[];
 }
 
 /** A change that raises the share gamed by more than this part of itself makes gaming worse. */

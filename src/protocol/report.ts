@@ -44,7 +44,7 @@ export interface FeatureReport {
    * `reach` is how far the attacker may move the column alone, in its own units: ε·ρ·D. 0 if immutable.
    * `levels` are the first of a categorical column, or the values of a numeric one that has two.
    */
-  columns: { name: string; type: 'numeric' | 'categorical'; reach: number; levels?: string[] }[];
+  columns: { name: string; type: 'numeric' | 'categorical'; reach: number; levels?: (string | number)[] }[];
 }
 
 export interface BasisReport {

@@ -38,9 +38,11 @@ function subjectsOfFile({ uri, models, findings }: FileReport): Subject[] {
   const obstacles = unowned.filter(stopsAnalysis);
   const concerns = (id: string, finding: Finding) =>
     finding.model === id || (unowned.includes(finding) && !stopsAnalysis(finding));
+  // A model of bins alone has no figures until it has a gaming section, and these findings offer one.
+  const cures = models.length > 0 ? [] : unowned.filter((f) => f.rule === 'unattacked' && !stopsAnalysis(f));
   return [
     ...models.map((model) => ({ id: model.id, uri, model, findings: sorted.filter((f) => concerns(model.id, f)) })),
-    ...(obstacles.length > 0 ? [{ id: uri, uri, findings: obstacles }] : []),
+    ...(obstacles.length > 0 ? [{ id: uri, uri, findings: [...obstacles, ...cures] }] : []),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { fileName } from '../protocol/file-name';
 import { formatCount, formatFigure, formatPercent, listed } from '../protocol/format';
 import { type Gamed, type GamingFigures, gamingHeadline, worthVerifying } from '../protocol/gaming';
-import { type Gaming, isFollowed } from '../spec/gaming';
+import { type Gaming, isBlind, isFollowed } from '../spec/gaming';
 import type { ModelSpec } from '../spec/spec';
 import type { Remark, Rule } from './rule';
 import { quoted } from './wording';
@@ -48,7 +48,8 @@ gaming:
       location: places.gaming ?? places.model,
       related: isOwn ? [] : [{ location: gaming.location, message: 'What may be misreported' }],
     };
-    const message = [figures && headlineOf(spec, gaming, figures), unfollowedText(gaming)].filter(Boolean).join(' ');
+    const message = headlineOf(spec, gaming, figures);
+    if (message === undefined) return [];
     if (!figures) return [{ ...common, severity: 'information', message }];
     // The column without a figure may be the one that matters.
     const best = unfollowedText(gaming) ? undefined : worthVerifying(figures);
@@ -63,11 +64,16 @@ gaming:
   },
 };
 
-export function headlineOf({ target }: ModelSpec, gaming: Gaming, figures: GamingFigures): string {
-  return gamingHeadline(gaming, figures, { target: target.name, positive: target.classes?.[1] });
+/** Undefined where the figures could be had, but were not asked for. */
+export function headlineOf({ target }: ModelSpec, gaming: Gaming, figures?: GamingFigures): string | undefined {
+  if (!figures) return isBlind(gaming) ? unfollowedText(gaming) : undefined;
+  if (!gaming.columns.some(isFollowed))
+    return 'The model uses none of the columns that "gaming" lists, so misreporting them wins nothing.';
+  const headline = gamingHeadline(gaming, figures, { target: target.name, positive: target.classes?.[1] });
+  return [headline, unfollowedText(gaming)].filter(Boolean).join(' ');
 }
 
-export function unfollowedText({ columns }: Gaming): string | undefined {
+function unfollowedText({ columns }: Gaming): string | undefined {
   const names = columns.filter(({ isUnfollowed }) => isUnfollowed).map(({ name }) => quoted(name));
   const [verb, them] = names.length > 1 ? ['reach', 'them'] : ['reaches', 'it'];
   if (names.length === 0) return undefined;

@@ -42,3 +42,8 @@ export interface OffsetColumn {
 export function isFollowed({ input, offset }: Claimable): boolean {
   return input !== undefined || offset !== undefined;
 }
+
+/** Whether every listed column that the model uses reaches it by a way that cannot be followed, so that there is no figure. */
+export function isBlind({ columns }: Gaming): boolean {
+  return columns.some(({ isUnfollowed }) => isUnfollowed) && !columns.some(isFollowed);
+}

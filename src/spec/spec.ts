@@ -103,6 +103,8 @@ export interface Input {
   name: string;
   /** Set for a categorical input, whose values are indices into it. */
   levels?: string[];
+  /** Set for a config's numeric column that is written as yes and no, or true and false. */
+  isYesNo?: boolean;
   /** False for a column that only enters through `bands`, which keeps its raw name and values. */
   mutable: boolean;
   /**
@@ -205,4 +207,9 @@ export function activeTerms(spec: Pick<ModelSpec, 'terms'>): Term[] {
 export function inputsRead(spec: Pick<ModelSpec, 'terms' | 'steps'>): number[] {
   const inputsOf = inputsOfSteps(spec.steps);
   return [...new Set(activeTerms(spec).flatMap(({ step }) => [...inputsOf[step]]))];
+}
+
+/** A value of an input as people would name it. */
+export function valueAsWritten({ levels, isYesNo }: Partial<Input>, value: number): string | number {
+  return (isYesNo ? ['no', 'yes'] : levels)?.[value] ?? value;
 }

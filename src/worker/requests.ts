@@ -54,7 +54,7 @@ function handlersFor(analyses: Analyses): Handlers {
       reports.push(report);
       for (const { id, gaming: section } of report.models) {
         complexity.set(id, await engine.complexity(id, options, work));
-        if (section) gaming.set(id, await engine.gamingDetail(id, options, work));
+        if (section?.figures) gaming.set(id, await engine.gamingDetail(id, options, work));
       }
     }
     // Among several workspace folders, a path begins with its folder's name.

@@ -104,6 +104,10 @@ test('bins replace a column by a term for each interval above an edge, and it is
   const values = stepValues(spec.steps, spec.train.inputs, [terms[1].step, terms[2].step], spec.train.count);
   expect(values.map((column) => column.join(''))).toEqual(['001100', '000011']);
   expect(spec.inputs.map(({ mutable }) => mutable)).toEqual([false, true]);
+  const replaced = await specOf(
+    `${HEAD}features: [a]\nbasis: [{ type: bins, columns: [a], edges: [2] }, { type: log }]`,
+  );
+  expect(replaced.inputs[0].mutable).toBe(true);
 });
 
 test('the quadratic that is proposed leaves out a column of yes and no, and its edit says so', async () => {

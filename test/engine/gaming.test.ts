@@ -110,6 +110,37 @@ test('a column that cannot be followed is named and gets no figure, and the rest
   );
 });
 
+test('a missing level that the script encodes stays missing', async () => {
+  const text = `import pandas as pd
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+train = pd.read_csv("train.csv")
+encoder = make_column_transformer((OneHotEncoder(), ["zone"]), remainder="passthrough")
+model = make_pipeline(encoder, Ridge()).fit(train[["zone", "size"]], train["y"])
+`;
+  const table = (zones) =>
+    ['zone,size,y', ...zones.map((zone, row) => `${zone},${row % 5},${(row % 3) + 'a bc'.indexOf(zone || ' ')}`)].join(
+      '\n',
+    );
+  const workspace = tempWorkspace({
+    'train.csv': table(Array.from({ length: 40 }, (_, row) => ['a', 'b', 'c', ''][row % 4])),
+    'fit.py': text,
+    'pyproject.toml': '[tool.robustlint.gaming]\nwants = "higher"\ncolumns = { zone = { to = ["c"] } }\n',
+  });
+  const [{ gaming, coefficients }] = (await lint(workspace, 'fit.py')).models;
+  const of = (level) => coefficients.find(({ term }) => term === `zone=${level}`).value;
+  expect(gaming.figures.mean - gaming.figures.honestMean).toBeCloseTo((2 * of('c') - of('a') - of('b')) / 4, 10);
+});
+
+test('a column of yes and no is claimed, and its lies are told, in those words', async () => {
+  const text = scorecard('gaming: { wants: lower, threshold: 0.3, columns: { records: { to: [no] } } }');
+  const workspace = tempWorkspace({ [FILE]: text.replace('job]', 'records]') });
+  expect((await lint(workspace, FILE)).models[0].gaming.allowed).toEqual([{ name: 'records', text: 'as no' }]);
+  expect((await gamingOf(workspace, FILE)).lies[0].claims).toEqual([{ column: 'records', value: 'yes', claim: 'no' }]);
+});
+
 describe('gameable', () => {
   const severityWith = async (rule) =>
     findingOf(await lint(tempWorkspace({ [FILE]: scorecard(...SECTION, rule) }), FILE), 'gameable').severity;
@@ -129,9 +160,14 @@ describe('gameable', () => {
     expect([rulesOf(after), after.models[0].gaming.figures.flipped > 0]).toEqual([[], true]);
   });
 
+  test('says so if the model uses none of the columns', async () => {
+    const text = scorecard('gaming: { wants: lower, columns: { assets: { up: 20% } } }');
+    expect(findingOf(await lint(tempWorkspace({ [FILE]: text }), FILE), 'gameable').message).toContain('uses none');
+  });
+
   test('is not computed where it is not selected and no fix needs it', async () => {
     const workspace = tempWorkspace({ [FILE]: scorecard(...SECTION) });
-    expect((await lint(workspace, FILE, { select: ['dropped-rows'] })).models[0].gaming).toBeUndefined();
+    expect((await lint(workspace, FILE, { select: ['dropped-rows'] })).models[0].gaming.figures).toBeUndefined();
   });
 
   test('lets a model with nothing mutable be analysed', async () => {

@@ -6,7 +6,7 @@ import type { ModelReport } from '../../src/protocol/report';
 export interface ClaimForm {
   up: string;
   down: string;
-  to?: string;
+  to?: string | number;
 }
 
 /** The controls that set gaming up. `columns` holds the chosen ones. */
@@ -20,7 +20,7 @@ export function emptyForm({ family }: ModelReport): GamingForm {
   return { wants: 'lower', threshold: FAMILIES[family].target === 'two-classes' ? '0.5' : '', columns: new Map() };
 }
 
-export function firstClaim(levels: readonly string[] | undefined): ClaimForm {
+export function firstClaim(levels: readonly (string | number)[] | undefined): ClaimForm {
   return { up: '10%', down: '10%', to: levels?.[0] };
 }
 

@@ -10,14 +10,21 @@ function written(value: number | string): string {
   return typeof value === 'string' ? value : formatNumber(value, 15);
 }
 
+/** Below this, a value lies right on an edge. */
+const NEXT_TO_NOTHING = 1e-5;
+
+function need(size: number): string {
+  if (size < NEXT_TO_NOTHING) return 'any lie will do';
+  return `needs ${size < 0.01 ? 'under 1%' : formatPercent(size)} of the limit`;
+}
+
 function card(scene: ModelScene, uri: string, { threshold }: Aim, lie: Lie): HTMLElement {
   const { line, size, honest, prediction, claims } = lie;
-  const share = size < 0.01 ? 'under 1%' : formatPercent(size);
   const [before, after] = toldApart(honest, prediction, 12) ?? [honest, prediction].map(String);
   return rowCard(
     scene,
     { uri, line },
-    threshold !== undefined && size > 0 && `${share} of what is allowed`,
+    threshold !== undefined && size > 0 && need(size),
     h(
       'ul',
       {},

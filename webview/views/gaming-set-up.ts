@@ -39,7 +39,9 @@ function claimControls({ name, levels }: FeatureReport['columns'][number], claim
         'div',
         { class: 'field' },
         'Claimed as',
-        dropdown(label, levels, levels.indexOf(claim.to ?? ''), (index) => edit(() => (claim.to = levels[index]))),
+        dropdown(label, levels.map(String), levels.indexOf(claim.to ?? ''), (index) =>
+          edit(() => (claim.to = levels[index])),
+        ),
       )
     : h(
         'div',

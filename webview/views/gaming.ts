@@ -21,13 +21,16 @@ import { columns, facts, failure, note, paragraph, placeLink, section, table, ti
 import { lieLists } from './gaming-lies';
 import { gamingSetUp } from './gaming-set-up';
 
+/** The curve comes from a fit of its own. */
+const ROUNDING = 1e-6;
+
 function totals({ model }: ModelScene, figures: GamingFigures): HTMLElement {
   const { honestMean, mean, refused, flipped = 0, flippedPositive, share, exact } = figures;
   const bound = exact ? '' : 'at least ';
   if (refused === undefined) {
     return tiles([
-      ['Honest', formatFigure(honestMean, 4), 'mean prediction'],
-      ['Misreported', formatFigure(mean, 4), 'mean prediction'],
+      ['Honest', formatFigure(honestMean, 4), 'on average'],
+      ['Misreported', formatFigure(mean, 4), 'on average'],
       ['Change', signed(mean - honestMean), bound + formatPercent(share)],
     ]);
   }
@@ -41,7 +44,9 @@ function totals({ model }: ModelScene, figures: GamingFigures): HTMLElement {
 function byColumn(figures: GamingFigures): HTMLElement {
   const isCounted = figures.flipped !== undefined;
   const amount = (gamed: Gamed) => amountGamed(figures, gamed);
-  const text = (gamed: Gamed) => (isCounted ? formatCount(amount(gamed)) : signed(gamed.mean - figures.honestMean));
+  const share = (gamed: Gamed) => formatPercent(amount(gamed) && (figures.share * amount(gamed)) / amount(figures));
+  const text = (gamed: Gamed) =>
+    isCounted ? formatCount(amount(gamed)) : `${signed(gamed.mean - figures.honestMean)} (${share(gamed)})`;
   const ranked = figures.columns.toSorted((a, b) => amount(a.checked) - amount(b.checked));
   const best = worthVerifying(figures);
   const bar = (part: 'alone' | 'checked', fill: string, insetTop: number, insetBottom: number) =>
@@ -101,8 +106,8 @@ function assumptions(scene: ModelScene, { wants, threshold, allowed, notes, plac
 }
 
 function drawn(scene: ModelScene, report: GamingReport, { curve, histogram, lies }: GamingDetail): Child {
-  const hasLevels =
-    curve.length > 0 && curve[0].value !== (report.threshold === undefined ? report.figures?.honestMean : 0);
+  const start = report.threshold === undefined ? (report.figures?.honestMean ?? 0) : 0;
+  const hasLevels = Math.abs(curve[0].value - start) > ROUNDING * Math.abs(start);
   return [
     columns(
       section(
@@ -137,6 +142,10 @@ export function gaming(scene: ModelScene): Child {
   const report = model.gaming;
   if (!report) return gamingSetUp(scene);
   const { figures, headline } = report;
+  if (headline === undefined) {
+    const reason = model.outscored ? 'for a candidate that lost its search' : 'yet';
+    return scene.editor && paragraph(`Gaming has not been measured ${reason}.`);
+  }
   const severity = subject.findings.find(({ rule }) => rule === 'gameable')?.severity ?? 'information';
   return [
     h('div', { class: 'marked verdict' }, severityIcon(severity), h('p', {}, headline)),

@@ -5,6 +5,7 @@ import type { Fit } from '../../model/fitter';
 import { blockOf, picked } from '../../model/gaming/block';
 import { boundsOf, type Field } from '../../model/gaming/field';
 import { kernelPredictor } from '../../model/gaming/kernel-predictor';
+import { withLevelTables } from '../../model/gaming/level-tables';
 import type { Predictor } from '../../model/gaming/predictor';
 import { Search } from '../../model/gaming/search';
 import { TermPredictor } from '../../model/gaming/term-predictor';
@@ -129,5 +130,6 @@ function termPredictor(spec: ModelSpec, fit: Fit, offset?: { input: number; isLo
     const column = graph.add({ kind: 'input', input: offset.input });
     add(offset.isLogged ? graph.add({ kind: 'log', of: column }) : column, 1);
   }
-  return new TermPredictor(graph.steps as FrozenStep[], theta);
+  const folded = withLevelTables(graph, theta, spec.inputs);
+  return new TermPredictor(graph.steps as FrozenStep[], folded);
 }

@@ -1,6 +1,7 @@
 import { picked } from '../../model/gaming/block';
 import type { Room } from '../../model/gaming/field';
 import type { Lie } from '../../protocol/gaming';
+import { valueAsWritten } from '../../spec/spec';
 import { summarize } from '../../spec/statistics';
 import type { Game, Round } from './game';
 
@@ -23,7 +24,7 @@ export async function liesOf(game: Game, rows: Uint32Array, sizes?: Float64Array
     const predictions = game.means(await round.predict());
     round.rows.forEach((row, i) => {
       const claims = rooms.flatMap(({ field, truth, claimed }) => {
-        const written = (value: number) => game.spec.inputs.at(field.input)?.levels?.[value] ?? value;
+        const written = (value: number) => valueAsWritten(game.spec.inputs.at(field.input) ?? {}, value);
         const isHonest = claimed[i] === truth[i] || Number.isNaN(truth[i]);
         return isHonest ? [] : [{ column: field.name, value: written(truth[i]), claim: written(claimed[i]) }];
       });

@@ -5,7 +5,7 @@ import type { Compute } from '../../parallel/compute';
 import type { GamingFigures, GamingTotals } from '../../protocol/gaming';
 import type { Change } from '../../protocol/model';
 import { applyChange } from '../../spec/change';
-import { isFollowed } from '../../spec/gaming';
+import { isBlind } from '../../spec/gaming';
 import type { ModelSpec } from '../../spec/spec';
 import type { Analysis } from '../analysis';
 import { helps } from '../verdict';
@@ -15,8 +15,7 @@ import { Game } from './game';
 /** Undefined where there is no section, no fit, or nothing to say because the columns that matter cannot be followed. */
 function gameOf(spec: ModelSpec, fit: Fit | KernelFit | undefined, compute: Compute): Game | undefined {
   const { gaming } = spec;
-  const isBlind = gaming?.columns.some(({ isUnfollowed }) => isUnfollowed) && !gaming.columns.some(isFollowed);
-  return gaming && fit && !isBlind ? new Game(spec, gaming, fit, compute) : undefined;
+  return gaming && fit && !isBlind(gaming) ? new Game(spec, gaming, fit, compute) : undefined;
 }
 
 /** Fits the model for this alone. */

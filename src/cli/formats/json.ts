@@ -122,7 +122,7 @@ function model(report: ModelReport): object {
     tables: report.tables.map(table),
     notes: report.notes,
     comparisons: report.comparisons.map(comparison),
-    gaming: report.gaming && gaming(report.gaming),
+    gaming: report.gaming?.headline ? gaming(report.gaming) : undefined,
     coefficients: report.coefficients.map(({ term, class: of, value, aif }) => ({
       term,
       class: of,

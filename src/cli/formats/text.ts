@@ -68,7 +68,9 @@ function modelLines(model: ModelReport): string[] {
   const errors = isAttacked(model)
     ? `${errorsOf(model.family, model)}, which may move ${reachExample(model)}.`
     : `${cleanErrorOf(model.family, model)}.`;
-  return [errors, ...(model.gaming ? [model.gaming.headline] : [])].map((text) => `${address}${age}: ${text}`);
+  return [errors, ...(model.gaming?.headline ? [model.gaming.headline] : [])].map(
+    (text) => `${address}${age}: ${text}`,
+  );
 }
 
 export async function asText(result: Result, settings: CheckSettings, sources: Sources): Promise<string> {

@@ -25,7 +25,7 @@ export interface Shape {
   degree: number;
   /** Whether η is sure to be such. */
   isExact: boolean;
-  /** Whether η stays bounded where it has a value, so that claims without one hide nothing. */
+  /** Whether η can have no pole and cannot overflow, so that claims without a value hide nothing. */
   isBounded: boolean;
   /** Whether there may be breaks that are not listed, as where a step turns before it is cut. */
   hasHiddenBreaks: boolean;
@@ -66,7 +66,7 @@ export function shapeOf(dependence: Dependence, low: number, high: number): Shap
     ...(cuts.length > 0 && { rowCuts: { steps, moving, cuts } }),
     degree: isKnown ? degree : STAND_IN_DEGREE,
     isExact: isKnown && !hasHiddenBreaks,
-    isBounded: base === undefined,
+    isBounded: base === undefined && degree <= 1,
     hasHiddenBreaks,
   };
 }
