@@ -1,7 +1,7 @@
 // The chosen rows of a table as a model's numbers. A counted row stays one row, and a row of trials becomes two.
 import { sharedFloats } from '../parallel/compute';
 import type { Rows, Target } from '../spec/spec';
-import { gather } from '../spec/statistics';
+import { combined, gather } from '../spec/statistics';
 import { codedLike, levelValues } from './levels';
 import type { Outline } from './outline';
 import type { RowChoice } from './row-choice';
@@ -32,15 +32,15 @@ export function gatherRows(
     const name = data.keys[role];
     return name === undefined ? undefined : take(numbersOf(used, name));
   });
-  const copies = combined(count, outcomes?.copies, (a, b) => a * b);
+  const copies = combined([count, outcomes?.copies], (a, b) => a * b);
   const { uri, sha256, lines } = used.table;
   return {
     count: rows?.length ?? choice.count,
     inputs: columns.map(({ name }) => valuesOf(name, levels.get(name))),
     target: outcomes?.target ?? valuesOf(target.name, target.classes),
     copies,
-    weight: combined(weight, copies, (a, b) => a * b),
-    offset: combined(offset, exposure && shared(exposure.map(Math.log)), (a, b) => a + b),
+    weight: combined([weight, copies], (a, b) => a * b),
+    offset: combined([offset, exposure?.map(Math.log)], (a, b) => a + b),
     lines: rows?.map((row) => lines[row]) ?? lines,
     table: { uri, sha256, dropped: choice.dropped },
   };
@@ -59,10 +59,6 @@ function outcomesOf(used: UsedTable, choice: RowChoice, successes: string, trial
     });
   });
   return { rows: Uint32Array.from(rows), target: shared(target), copies: shared(copies) };
-}
-
-function combined(a: Float64Array | undefined, b: Float64Array | undefined, join: (a: number, b: number) => number) {
-  return a && b ? shared(a.map((value, row) => join(value, b[row]))) : (a ?? b);
 }
 
 function shared(values: ArrayLike<number>): Float64Array {

@@ -1,4 +1,4 @@
-import type { Reading, Sources } from '../spec/reading';
+import { emptyReading, type Reading, type Sources } from '../spec/reading';
 import { fileName } from '../table/fault';
 import { withColumnSettings } from './column-settings';
 import { parseDocument } from './document';
@@ -21,7 +21,7 @@ const MARK = /^[ \t{]*["']?robustlint["']?\s*[:=]/m;
 
 /** Reads a model config, or checks a data config. With `named`, a file that is not ours is an error. */
 export async function readConfig(uri: string, sources: Sources, { named = false } = {}): Promise<Reading> {
-  const reading: Reading = { recognised: false, models: [], problems: [], ignores: [], rules: {} };
+  const reading = emptyReading();
   const refused = (message: string): Reading => ({
     ...reading,
     recognised: true,

@@ -35,20 +35,12 @@ const FIGURES_ONLY: [Plan, Retraining] = [
   { comparisons: 'none', self: false },
 ];
 
-/** The winner that a recorded run saw overrules the one that the reader worked out. */
-function isOutscored({ spec, outscored = false, libraryLoss }: ReadModel, all: readonly ReadModel[]): boolean {
-  const wasFitted = (other: ReadModel) =>
-    other.libraryLoss !== undefined && other.spec.places.model === spec.places.model;
-  return libraryLoss === undefined && (outscored || all.some((other) => other.outscored && wasFitted(other)));
-}
-
 export async function examine(revision: Revision, analyst: Analyst, compute: Compute): Promise<Examination> {
   const { uri, options, reading } = revision;
   const policy = new Policy(options, reading.rules);
 
   const examineModel = (model: ReadModel, index: number) => {
-    const { spec, solver, recording, libraryLoss } = model;
-    const outscored = isOutscored(model, reading.models);
+    const { spec, solver, recording, libraryLoss, outscored = false } = model;
     const [plan, retraining] = outscored ? FIGURES_ONLY : [policy.plan(), policy.retraining()];
     const attempt = (work: () => Promise<Result>) =>
       guarded(compute, work, (reason) => ({ problem: failureProblem(uri, spec.places.model, reason) }));

@@ -3,7 +3,7 @@ import { readProjectSettings } from '../config/project';
 import { readConfig } from '../config/read';
 import type { Pace } from '../parallel/compute';
 import type { LintOptions, ModelReport } from '../protocol/report';
-import type { Problem, Reading } from '../spec/reading';
+import { emptyReading, type Problem, type Reading } from '../spec/reading';
 import { sourceOf } from './files';
 import type { Snapshot } from './snapshot';
 
@@ -57,7 +57,7 @@ const READERS: Reader[] = [
 ];
 
 export async function read({ uri, options, pace }: Request, snapshot: Snapshot): Promise<Revision> {
-  let reading: Reading = { recognised: false, models: [], problems: [], ignores: [], rules: {} };
+  let reading = emptyReading();
   for (const reader of READERS.filter(({ source }) => source === sourceOf(uri)))
     reading = await reader.read({ uri, options, pace }, snapshot, reading);
   const { epsilon } = options;

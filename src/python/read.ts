@@ -1,9 +1,8 @@
 import { readProjectSettings } from '../config/project';
-import type { Reading, Sources } from '../spec/reading';
+import { emptyReading, type Reading, type Sources } from '../spec/reading';
 
 const SCRIPT_LIMIT = 2 ** 20;
 export const NOTEBOOK_LIMIT = 50 * 2 ** 20;
-const NOTHING: Reading = { recognised: false, models: [], problems: [], ignores: [], rules: {} };
 
 /** A file that imports only pandas or NumPy may still fit an estimator from a module beside it. */
 function mayFit(text: string): boolean {
@@ -15,10 +14,10 @@ function mayFit(text: string): boolean {
 /** Reads the models of a script or notebook. The evaluator is loaded only for a file that may have one. */
 export async function readPython(uri: string, sources: Sources, checkpoint?: () => Promise<void>): Promise<Reading> {
   const source = await sources.text(uri, /\.ipynb$/i.test(uri) ? NOTEBOOK_LIMIT : SCRIPT_LIMIT);
-  if ('text' in source && !mayFit(source.text)) return NOTHING;
+  if ('text' in source && !mayFit(source.text)) return emptyReading();
   const settings = await readProjectSettings(uri, sources);
-  if (settings.excluded) return NOTHING;
-  const reading = { ...NOTHING, recognised: true, rules: settings.rules, problems: settings.problems };
+  if (settings.excluded) return emptyReading();
+  const reading = { ...emptyReading(), recognised: true, rules: settings.rules, problems: settings.problems };
   if (settings.problems.length > 0) return reading;
   if ('fault' in source) {
     // A hint only, since nobody knows whether a file that cannot be read fits anything.

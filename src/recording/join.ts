@@ -71,7 +71,15 @@ async function join(recording: Recording, home: Home, source: Reading, request: 
   const ignores = groupBy([...source.ignores, ...files.code.flatMap((code) => code.ignores)], ({ location }) =>
     locationKey(location),
   );
-  return { ...source, models, problems, ignores: ignores.map(([first]) => first) };
+  const ranked = models.map((model) => ({ ...model, outscored: isOutscored(model, models) }));
+  return { ...source, models: ranked, problems, ignores: ignores.map(([first]) => first) };
+}
+
+/** The winner that a recorded run saw overrules the one that the reader worked out. */
+function isOutscored({ spec, outscored = false, libraryLoss }: ReadModel, all: readonly ReadModel[]): boolean {
+  const wasFitted = (other: ReadModel) =>
+    other.libraryLoss !== undefined && other.spec.places.model === spec.places.model;
+  return libraryLoss === undefined && (outscored || all.some((other) => other.outscored && wasFitted(other)));
 }
 
 /** The first fit of each place is kept in any case, so that a long loop does not hide the fits after it. */

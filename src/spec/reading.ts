@@ -99,3 +99,8 @@ export interface Reading {
   ignores: IgnoreComment[];
   rules: RuleSettings;
 }
+
+/** What a file that is not ours says. */
+export function emptyReading(): Reading {
+  return { recognised: false, models: [], problems: [], ignores: [], rules: {} };
+}

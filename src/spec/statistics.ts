@@ -101,6 +101,20 @@ export function gather(values: ArrayLike<number>, rows: ArrayLike<number>): Floa
   return chosen;
 }
 
+/** Those of the columns that are there, joined row by row, in shared memory. */
+export function combined(
+  columns: readonly (Float64Array | undefined)[],
+  join: (a: number, b: number) => number,
+): Float64Array | undefined {
+  const present = columns.filter((column) => column !== undefined);
+  if (present.length === 0) return undefined;
+  const values = present.reduce((a, b) => a.map((value, row) => join(value, b[row])));
+  if (values.buffer instanceof SharedArrayBuffer) return values;
+  const copy = sharedFloats(values.length);
+  copy.set(values);
+  return copy;
+}
+
 /** By value if all are numbers, else by code point. */
 export function sortLevels(levels: readonly string[]): string[] {
   // UTF-8 bytes sort as code points do, which UTF-16 units do not.

@@ -115,6 +115,25 @@ test("the source's model is used where the run agrees with it, and the run's whe
   expect(folder.read('train.py')).toBe(SCRIPT.replace('degree=4', 'degree=2'));
 });
 
+test('the winner of a recorded search overrules the one that the source gives', () => {
+  const folder = project({
+    'train.py': `import pandas as pd
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import GridSearchCV
+cars = pd.read_csv("cars.csv").dropna()
+GridSearchCV(Ridge(), {"alpha": [1, 1e4, 1e9]}).fit(cars[["weight", "year"]], cars.mpg)
+`,
+    // Unseen by the reader, this makes the library take the worst candidate.
+    'site/sitecustomize.py': `from sklearn.model_selection import GridSearchCV
+GridSearchCV._select_best_index = staticmethod(lambda refit, metric, results: results["rank_test_score"].argmax())
+`,
+  });
+  const losers = () => folder.json(...QUICK).models.map(({ outscored }) => outscored === true);
+  expect(losers()).toEqual([false, true, true]);
+  folder.run(['record', '--python', python, 'train.py'], { env: { ...env, PYTHONPATH: folder.path('site') } });
+  expect(losers()).toEqual([true, true, false]);
+});
+
 test('a loop over folds stays one model once it is recorded', () => {
   const folder = project({
     'train.py': `import pandas as pd

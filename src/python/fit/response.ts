@@ -1,6 +1,6 @@
-import { sharedFloats } from '../../parallel/compute';
 import type { FamilyName } from '../../protocol/family';
 import type { Target } from '../../spec/spec';
+import { combined } from '../../spec/statistics';
 import { type Cell, numbersOf, sortedLevels, valuesOf } from '../values/column';
 import type { Level } from '../values/expression';
 import { refuse, Unknown } from '../values/value';
@@ -80,13 +80,6 @@ export class ResponseCoder {
 
 export function numbers({ columns, rows }: Data): Float64Array {
   return numbersOf(columns[0], rows);
-}
-
-function combined(columns: Float64Array[], combine: (a: number, b: number) => number): Float64Array | undefined {
-  if (columns.length === 0) return undefined;
-  const result = sharedFloats(columns[0].length);
-  result.set(columns.reduce((a, b) => a.map((value, row) => combine(value, b[row]))));
-  return result;
 }
 
 function classesOf({ y, objective }: Trained): Level[] {
