@@ -119,6 +119,29 @@ const CASES = [
     ),
     { ...JOBS, home: '["owner", "parents"]' },
   ],
+  [
+    'a function that bins by its tests',
+    of(
+      't.assets.apply(band).map({"none": 4, "low": 1, "middle": 7, "high": 2})',
+      'def band(x):\n    if pd.isna(x):\n        return "none"\n    elif x <= 0:\n        return "low"\n    elif not x >= 3000 or 9e6 < x < 1e7:\n        return "middle"\n    return "high"',
+    ),
+    { assets: '[0, 3000, 9e6, 1e7]', age: '[1]' },
+  ],
+  [
+    'a function of a row, with a branch that no row takes',
+    of(
+      't.apply(lambda row: row.amount / 2 if row.income < 5000 and row.age > 30 else 3 if row.age < 500 else row.time, axis=1)',
+    ),
+    { ...EDGES, age: '[30, 500]', amount: '[7]' },
+  ],
+  [
+    'a table of evidence, with a band for missing values',
+    of(
+      'banded(t).map(dict(zip(g.band, np.log((g.n - g.bad + 1) / (g.bad + 1))))).astype(float)',
+      '_, edges = pd.qcut(df.assets, 4, retbins=True, duplicates="drop")\ndef banded(t):\n    return pd.cut(t.assets, edges, labels=["a", "b", "c"][:len(edges) - 1], include_lowest=True).cat.add_categories("none").fillna("none")\ng = df.assign(band=banded(df)).groupby("band", as_index=False).agg(n=("bad", "count"), bad=("bad", "sum"))',
+    ),
+    { assets: 'edges', age: '[1]' },
+  ],
   ['a function of levels', of('t.job.apply(lambda job: len(job) if job != "fixed" else 0)'), JOBS],
   [
     'one-hot levels',

@@ -9,12 +9,21 @@ import { Frame } from './frame';
 export class AnyCell extends Immutable {
   readonly typeName = 'cell';
 
-  constructor(readonly series: Frame) {
+  /** With `decide`, a test on the cell has the outcome that it gives. */
+  constructor(
+    readonly series: Frame,
+    readonly decide?: (test: Frame) => boolean,
+  ) {
     super();
   }
 
+  /** What was computed from it. */
+  with(value: Value): AnyCell {
+    return value instanceof Frame ? new AnyCell(value, this.decide) : refuse('this depends on the cell');
+  }
+
   override truth(): boolean {
-    return refuse('this depends on the cell');
+    return this.decide?.(this.series) ?? refuse('this depends on the cell');
   }
 
   override operate(operator: string, other: Value, reflected: boolean, context: Context): Value {
@@ -25,7 +34,7 @@ export class AnyCell extends Immutable {
       this.series.only.dtype === 'bool' && '+*'.includes(operator)
         ? this.series.map((column) => converted(column, this.series.rows, 'int'))
         : this.series;
-    return new AnyCell(operate(operator, reflected ? operand : own, reflected ? own : operand, context));
+    return this.with(operate(operator, reflected ? operand : own, reflected ? own : operand, context));
   }
 
   override unary(operator: string, context: Context): Value {
@@ -35,7 +44,7 @@ export class AnyCell extends Immutable {
   override attribute(name: string, context: Context): Value | undefined {
     const method = name === 'abs' || name === 'round' ? this.series.attribute(name, context) : undefined;
     const run = async ({ rest }: Call) =>
-      asAnyCell(
+      this.with(
         await context.invoke(
           method ?? this,
           rest.map(({ value }) => value),
@@ -43,8 +52,4 @@ export class AnyCell extends Immutable {
       );
     return method && new Builtin(name, { parameters: '*values', run }, undefined);
   }
-}
-
-function asAnyCell(value: Value): AnyCell {
-  return value instanceof Frame ? new AnyCell(value) : refuse('this depends on the cell');
 }

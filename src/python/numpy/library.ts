@@ -45,7 +45,7 @@ function elementwise(rule: Rule, parameters = 'x', dropsLabels = false): Entry {
             ? given.series
             : asFrame(given, call.context);
       const result = frame.map((column) => rule(column, frame.rows, call));
-      if (given instanceof AnyCell) return new AnyCell(result);
+      if (given instanceof AnyCell) return given.with(result);
       if (dropsLabels && !(given instanceof Constant)) return asArray(result);
       return given instanceof Constant
         ? cellValues(result).map(({ value, isFloat }) => new Constant(value, undefined, isFloat))[0]

@@ -13,9 +13,11 @@ import { byExample, byLookup, defined } from '../values/definition';
 import { Builtin, type Call, type Entry, type Methods } from '../values/entry';
 import { type Rows, rowsWhere } from '../values/rows';
 import { Constant, known, PyObject, refuse, type Value } from '../values/value';
+import { branchesOf } from './branches';
 
 /** The most calls that one `apply` is followed through, value by value. */
 const CALL_LIMIT = 12_000;
+const BRANCH_ROWS = 400;
 
 /** The row that `apply(…, axis=1)` hands to its function. */
 class Row extends PyObject {
@@ -48,9 +50,9 @@ class Row extends PyObject {
   }
 }
 
-function anyCell(column: Column, rows: Rows): Value {
+function anyCell(column: Column, rows: Rows, decide?: AnyCell['decide']): Value {
   return ['int', 'float', 'bool'].includes(column.dtype)
-    ? new AnyCell(new Frame('series', rows, [column]))
+    ? new AnyCell(new Frame('series', rows, [column]), decide)
     : refuse('this depends on the cell');
 }
 
@@ -96,7 +98,8 @@ async function applied(
 ): Promise<Column> {
   const { rows, columns } = frame;
   const label = columns.length === 1 ? columns[0].label : 0;
-  if (columns.some(({ dtype }) => dtype === 'int' || dtype === 'float')) {
+  const hasNumbers = columns.some(({ dtype }) => dtype === 'int' || dtype === 'float');
+  if (hasNumbers) {
     const result = await context.purely(() => invoke(argument((column) => anyCell(column, rows))));
     if (result instanceof AnyCell) {
       const { only } = result.series;
@@ -131,6 +134,12 @@ async function applied(
       ? fixedColumn(label, cells, rows, read, dtype)
       : { label, dtype, expression: dtype === 'object' ? column.expression : numeric(column, rows) };
   if (mended?.dtype === 'object' && isCleaned(result)) return result;
+  // Only the shape of the branches is wanted, which a fit then checks on all its rows.
+  const stride = Math.ceil(rows.positions.length / BRANCH_ROWS);
+  const sample = rowsWhere(rows, (row) => row % stride === 0);
+  const run = (decide: AnyCell['decide']) => invoke(argument((own) => anyCell(own, sample, decide)));
+  const branches = hasNumbers ? await branchesOf(run, sample, context) : undefined;
+  if (branches) return defined(result, branches);
   // A function of categories is not called where they are missing.
   const skips =
     columns.length === 1 && columns[0].categories ? (cell: Cell) => (cell === null ? null : undefined) : undefined;

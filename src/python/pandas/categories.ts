@@ -1,4 +1,4 @@
-import { asFrame, bandedColumn, cellsIn, constantColumn, fixedColumn, vectorOf } from '../frame/build';
+import { asCell, asFrame, bandedColumn, cellsIn, constantColumn, fixedColumn, vectorOf } from '../frame/build';
 import { cellText, converted, knownDtype, typeName } from '../frame/dtypes';
 import { Frame } from '../frame/frame';
 import { Index } from '../frame/labels';
@@ -8,9 +8,9 @@ import { isNullable, isSingle, nearTieTest } from '../frame/storage';
 import { linspace } from '../numpy/creation';
 import { type Cell, type Column, INTERVAL_COMMA, numbersOf, oneHot, sortedLevels, valuesOf } from '../values/column';
 import { PyDict, PyList, tuple } from '../values/containers';
-import { asString } from '../values/convert';
+import { asString, oneOrMany } from '../values/convert';
 import { byLookup, defined, justAbove, justBelow } from '../values/definition';
-import type { Call, Library } from '../values/entry';
+import { Builtin, type Call, type Library } from '../values/entry';
 import type { Dtype, Level } from '../values/expression';
 import { type Rows, unlabelled } from '../values/rows';
 import { floatText } from '../values/text';
@@ -39,6 +39,17 @@ export class Categories extends Immutable {
     if (!only.categories) return undefined;
     const storage = { name: only.categories.length < 127 ? 'int8' : 'int16' };
     if (name === 'codes') return this.frame.with([{ ...coded(only, rows, only.categories), storage }]);
+    if (name === 'add_categories') {
+      const run = (call: Call) => {
+        const added = oneOrMany(call.value('new_categories')).map(
+          (level) => asCell(level) ?? refuse('a category is missing', 'ValueError'),
+        );
+        const categories = [...(only.categories ?? []), ...added];
+        if (new Set(categories).size < categories.length) refuse('the category is already there', 'ValueError');
+        return this.frame.with([{ ...only, categories }]);
+      };
+      return new Builtin(name, { parameters: 'new_categories', run }, undefined);
+    }
     return name === 'categories' ? new Index(vectorOf(only.categories)) : undefined;
   }
 }
@@ -94,9 +105,14 @@ function dummies(call: Call): Frame {
   ]);
 }
 
-function binned(call: Call, frame: Frame, given: number[], includesLowest: boolean, isWhole = false): Frame {
-  const { only, rows } = frame;
+function binned(call: Call, frame: Frame, given: number[], includesLowest: boolean, isWhole = false): Value {
   const edges = call.string('duplicates', 'raise') === 'drop' ? [...new Set(given)] : given;
+  const bins = binsOf(call, frame, edges, includesLowest, isWhole);
+  return call.boolean('retbins') ? tuple([bins, vectorOf(edges, isWhole ? 'int' : 'float')]) : bins;
+}
+
+function binsOf(call: Call, frame: Frame, edges: number[], includesLowest: boolean, isWhole: boolean): Frame {
+  const { only, rows } = frame;
   if (edges.length < 2) refuse('there are no bins');
   if (edges.some((edge, index) => index > 0 && !(edge > edges[index - 1])))
     refuse('the edges of the bins do not rise', 'ValueError');
@@ -129,7 +145,7 @@ function binned(call: Call, frame: Frame, given: number[], includesLowest: boole
   return frame.with([{ ...column, dtype: 'category', categories }]);
 }
 
-function cut(call: Call): Frame {
+function cut(call: Call): Value {
   const [frame, bins] = [asFrame(call.value('x'), call.context), call.value('bins')];
   if (!(bins instanceof Constant)) {
     const edges = asFrame(bins, call.context);
@@ -150,7 +166,7 @@ function cut(call: Call): Frame {
   return binned(call, frame, edges, call.boolean('include_lowest'));
 }
 
-function quantileCut(call: Call): Frame {
+function quantileCut(call: Call): Value {
   const [frame, q] = [asFrame(call.value('x'), call.context), call.value('q')];
   // pandas rounds a share up where it cannot be held exactly.
   const even = (count: number) =>
@@ -174,8 +190,8 @@ export const CATEGORIES: Library = {
     parameters: 'data, prefix, prefix_sep, dummy_na, columns, ~sparse, drop_first, dtype',
     run: dummies,
   },
-  'pandas.cut': { parameters: 'x, bins, right, labels, *, ~precision, include_lowest, duplicates', run: cut },
-  'pandas.qcut': { parameters: 'x, q, labels, *, ~precision, duplicates', run: quantileCut },
+  'pandas.cut': { parameters: 'x, bins, right, labels, *, retbins, ~precision, include_lowest, duplicates', run: cut },
+  'pandas.qcut': { parameters: 'x, q, labels, *, retbins, ~precision, duplicates', run: quantileCut },
   'pandas.factorize': {
     parameters: 'values, sort',
     run: (call) => factorized(asFrame(call.value('values'), call.context), call.boolean('sort')),

@@ -8,13 +8,13 @@ import { columnIndex } from '../frame/select';
 import { statistic } from '../frame/statistics';
 import { inherited } from '../frame/storage';
 import { type Cell, type Column, indexedBy, numbersOf, relabelled, sortedLevels, valuesOf } from '../values/column';
-import { ordered, tuple } from '../values/containers';
+import { ordered, PyDict, tuple } from '../values/containers';
 import type { Context } from '../values/context';
 import { asString } from '../values/convert';
 import { byExample, defined } from '../values/definition';
 import { Builtin, type Call, type Methods } from '../values/entry';
 import type { Level } from '../values/expression';
-import { keepRows, type Rows } from '../values/rows';
+import { keepRows, type Rows, unlabelled } from '../values/rows';
 import { type Awaitable, Constant, Immutable, known, refuse, type Traits, type Value } from '../values/value';
 
 const NAMES = ['mean', 'median', 'min', 'max', 'sum', 'std', 'count', 'size'] as const;
@@ -32,6 +32,20 @@ export function rowsFor(labels: readonly Cell[], key: Column, rows: Rows): Rows 
   return { ...relabelled(inlineRows(labels.length), labels), labelName: key.label, labelType };
 }
 
+interface Options {
+  /** With `observed=False`, a category that no row has is a group too. */
+  keepsEmpty: boolean;
+  /** With `as_index=False`, the key of a summary is its first column. */
+  isKeyColumn: boolean;
+}
+
+/** A column of a summary: the statistic `name` of `column`. */
+interface Wanted {
+  label: Column['label'];
+  column: Column;
+  name: Cell;
+}
+
 /** `frame.groupby(keys)[column]`. Its statistics are constants, which do not move with the cells that they came from. */
 class Groups extends Immutable {
   readonly typeName = 'GroupBy';
@@ -39,8 +53,7 @@ class Groups extends Immutable {
   constructor(
     private readonly frame: Frame,
     private readonly keys: Column[],
-    /** With `observed=False`, a category that no row has is a group too. */
-    private readonly keepsEmpty: boolean,
+    private readonly options: Options,
     private readonly column?: Column,
   ) {
     super();
@@ -51,7 +64,7 @@ class Groups extends Immutable {
   }
 
   override item(key: Value): Value {
-    return new Groups(this.frame, this.keys, this.keepsEmpty, this.frame.columns[columnIndex(this.frame, key)]);
+    return new Groups(this.frame, this.keys, this.options, this.frame.columns[columnIndex(this.frame, key)]);
   }
 
   override iterate(): Value[] {
@@ -69,7 +82,13 @@ class Groups extends Immutable {
     const method = (parameters: string, run: (call: Call) => Awaitable<Value>) =>
       new Builtin(name, { parameters, run }, undefined);
     if (name === 'size' && keys.length === 1)
-      return method('', () => this.summaries('series', [{ label: column?.label ?? 0, column: keys[0], name }]));
+      return method('', () =>
+        this.summaries('series', [
+          { label: this.options.isKeyColumn ? name : (column?.label ?? 0), column: keys[0], name },
+        ]),
+      );
+    if (!column && keys.length === 1 && (name === 'agg' || name === 'aggregate'))
+      return method('func, **named', (call) => this.summaries('frame', this.wantedIn(call)));
     if (!column) return frame.columns.some(({ label }) => label === name) ? this.item(new Constant(name)) : undefined;
     if (name === 'transform') return method('func', (call) => this.transform(column, call));
     if (keys.length > 1) return undefined;
@@ -90,22 +109,38 @@ class Groups extends Immutable {
     );
   }
 
+  /** `agg({column: statistic})`, or `agg(label=(column, statistic))`. */
+  private wantedIn(call: Call): Wanted[] {
+    const wanted = (label: Column['label'] | undefined, [key, name]: readonly Value[]): Wanted => {
+      const column = this.frame.columns[columnIndex(this.frame, key)];
+      return { label: label ?? column.label, column, name: asString(name) };
+    };
+    const func = call.optional('func');
+    if (func instanceof PyDict) return func.pairs().map((pair) => wanted(undefined, pair));
+    if (func) refuse('this argument of `agg` is not understood');
+    return Array.from(call.restKeywords, ([label, { value }]) => {
+      const pair = call.context.items(ordered(value));
+      return pair.length === 2 ? wanted(label, pair) : refuse('this argument of `agg` is not understood');
+    });
+  }
+
   /** One row for each value of the one key. */
-  private summaries(
-    shape: 'series' | 'frame',
-    wanted: { label: Column['label']; column: Column; name: Cell }[],
-  ): Frame {
+  private summaries(shape: 'series' | 'frame', wanted: Wanted[]): Frame {
     const [{ rows }, [key]] = [this.frame, this.keys];
     const cells = valuesOf(key, rows);
     const groups = new Map(this.groups().map((places) => [cells[places[0]], places]));
-    const labels = (this.keepsEmpty ? key.categories : undefined) ?? inOrder(key, cells);
+    const labels = (this.options.keepsEmpty ? key.categories : undefined) ?? inOrder(key, cells);
     const result = rowsFor(labels, key, rows);
     const columns = wanted.map(({ label, column, name }) => {
       const values = labels.map((level) => this.summary(column, groups.get(level) ?? [], name));
       const made = fixedColumn(label, values, result, [], dtypeOf(values, givesFloats(column, name)));
       return { ...made, storage: name === 'size' ? undefined : inherited(column) };
     });
-    return new Frame(shape, result, columns);
+    if (!this.options.isKeyColumn) return new Frame(shape, result, columns);
+    if (columns.some(({ label }) => label === key.label))
+      refuse('a statistic under the name of its key is not understood');
+    const first = { ...fixedColumn(key.label, labels, result, []), ...result.labelType };
+    return new Frame('frame', unlabelled(result), [first, ...columns]);
   }
 
   private groups(): number[][] {
@@ -180,7 +215,7 @@ function invoked(func: Value, series: Frame, context: Context): Promise<Value> {
 
 export const GROUPING: Methods<Frame> = {
   groupby: {
-    parameters: 'by, *, observed',
+    parameters: 'by, *, as_index, observed',
     run(call, frame) {
       const by = call.value('by');
       const keys =
@@ -191,7 +226,10 @@ export const GROUPING: Methods<Frame> = {
           : labelsIn(by, call.context).map((label) => frame.columns[columnIndex(frame, new Constant(label))]);
       if (keys.length === 0) refuse('this grouping is not understood');
       const column = frame.shape === 'series' && by instanceof Frame ? frame.only : undefined;
-      return new Groups(frame.with(frame.columns), keys, !call.boolean('observed', true), column);
+      const options = { keepsEmpty: !call.boolean('observed', true), isKeyColumn: !call.boolean('as_index', true) };
+      if (options.isKeyColumn && by instanceof Frame)
+        refuse('`as_index=False` is understood only with names of columns');
+      return new Groups(frame.with(frame.columns), keys, options, column);
     },
   },
 };

@@ -1,4 +1,5 @@
 import { joinOnLabels, sideBySide } from '../frame/align';
+import { AnyCell } from '../frame/any-cell';
 import { missingTest } from '../frame/arithmetic';
 import { asColumns, asLabel, withIndex } from '../frame/assign';
 import { asCell, asFrame, boxed, cellsIn, dtypeOf, inlineRows, seriesOf } from '../frame/build';
@@ -123,8 +124,8 @@ function missingEntry(isMissing: boolean): Entry {
     run(call) {
       const value = call.value('obj');
       if (value instanceof Constant) return new Constant((asCell(value) === null) === isMissing);
-      const frame = asFrame(value, call.context);
-      return frame.map((column) => missingTest(column, frame.rows, isMissing));
+      const tested = (frame: Frame) => frame.map((column) => missingTest(column, frame.rows, isMissing));
+      return value instanceof AnyCell ? value.with(tested(value.series)) : tested(asFrame(value, call.context));
     },
   };
 }
