@@ -4,7 +4,7 @@ import { indices } from '../../src/linalg/matrix';
 import { BLOCK, KernelMemory } from '../../src/linalg/memory';
 import { piecesAt, splinePieces } from '../../src/model/bspline';
 import { allocateFlows, Jacobian } from '../../src/model/jacobian';
-import { kernelValues } from '../../src/model/kernel/values';
+import { KernelBlock } from '../../src/model/kernel/block';
 import { conjugate, normAndGradient } from '../../src/model/norm';
 import { probeAll } from '../../src/model/probe';
 import { robustLoss } from '../../src/model/robust-loss';
@@ -181,11 +181,15 @@ test('entries tied to nine digits share the largest-entry norm, and rounding has
 test.each(['rbf', 'polynomial', 'ntk'])('the gradient of the %s kernel agrees with finite differences', (type) =>
   forSeeds(({ normals }) => {
     const [a, b, row] = [normals(3), normals(3), (x) => ({ rows: 1, columns: 3, data: Float64Array.from(x) })];
-    const at = (x) => kernelValues({ kernel: { type, gamma: 0.3, coef0: 1, degree: 3 }, centres: row(b) }, row(x));
-    const { alpha, beta } = at(a);
+    const block = new KernelBlock({ kernel: { type, gamma: 0.3, coef0: 1, degree: 3 }, centres: row(b) });
+    const at = (x) => {
+      block.load(row(x), 0);
+      return block;
+    };
+    const one = Float64Array.of(1);
     expectNear(
-      a.map((own, j) => alpha.data[0] * b[j] + beta.data[0] * own),
-      differences((x) => at(x).k.data[0], a),
+      at(a).gradients(one).data,
+      differences((x) => at(x).times(one)[0], a),
       1e-6,
     );
   }),
