@@ -14,6 +14,11 @@ import { quoted, refuse, suggestion } from './refusal';
 import type { RowChoice } from './row-choice';
 import { columnOf, type Needs, type UsedTable } from './tables';
 
+const [YES_NO, TRUTHS] = [
+  ['no', 'yes'],
+  ['false', 'true'],
+];
+
 export type Sample = Pick<ModelSpec, 'target' | 'inputs' | 'train' | 'test'>;
 
 export function isCategorical(name: string, train: UsedTable, { settings }: Needs): boolean {
@@ -61,8 +66,8 @@ export function sampleOf(
     const { mutable = hasManyValues(rows.inputs[index]), scale } = needs.settings(name);
     const { min, max } = summarize(rows.inputs[index]);
     const column = columnOf(train, name);
-    const isYesNo = column.kind === 'numeric' && column.spelling === 'boolean';
-    return { name, mutable: mutable && min < max && !isBinned(name, outline), scale, ...(isYesNo && { isYesNo }) };
+    const words = column.kind === 'numeric' && column.spelling === 'boolean' && (column.isYesNo ? YES_NO : TRUTHS);
+    return { name, mutable: mutable && min < max && !isBinned(name, outline), scale, ...(words && { words }) };
   });
   return { target, inputs, train: rows, test: testRows };
 }

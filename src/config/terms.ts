@@ -73,7 +73,7 @@ export function buildTerms(
     terms.unshift({ step: graph.add({ kind: 'constant', value: 1 }), name: 'intercept', intercept: true });
   }
   // A proposed quadratic leaves out yes and no, as it does levels.
-  const amounts = columns.filter((column, input) => column.numeric && !sample.inputs[input].isYesNo);
+  const amounts = columns.filter((column, input) => column.numeric && !sample.inputs[input].words?.includes('yes'));
   const expands = !outline.kernel && basis.length === 0 && amounts.length > 0;
   const expandable = expands ? amounts.flatMap((column) => column.factors) : undefined;
   const varying = numeric.filter((column) => column.numeric?.summary.min !== column.numeric?.summary.max);

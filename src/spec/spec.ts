@@ -103,8 +103,8 @@ export interface Input {
   name: string;
   /** Set for a categorical input, whose values are indices into it. */
   levels?: string[];
-  /** Set for a config's numeric column that is written as yes and no, or true and false. */
-  isYesNo?: boolean;
+  /** For a config's numeric column that is written as no and yes, or false and true: those words. */
+  words?: string[];
   /** False for a column that only enters through `bands`, which keeps its raw name and values. */
   mutable: boolean;
   /**
@@ -210,6 +210,6 @@ export function inputsRead(spec: Pick<ModelSpec, 'terms' | 'steps'>): number[] {
 }
 
 /** A value of an input as people would name it. */
-export function valueAsWritten({ levels, isYesNo }: Partial<Input>, value: number): string | number {
-  return (isYesNo ? ['no', 'yes'] : levels)?.[value] ?? value;
+export function valueAsWritten({ levels, words }: Partial<Input>, value: number): string | number {
+  return (words ?? levels)?.[value] ?? value;
 }

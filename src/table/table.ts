@@ -58,6 +58,7 @@ export interface NumericColumn extends ColumnBase {
   values: Float64Array;
   /** How the cells are written. `boolean` is true/false or yes/no, read as 1 and 0. */
   spelling: 'integer' | 'decimal' | 'boolean';
+  isYesNo?: boolean;
 }
 
 export interface TextColumn extends ColumnBase {

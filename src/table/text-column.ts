@@ -47,7 +47,8 @@ function asBooleans({ name, codes, levels }: TextColumn, syntax: Syntax): TableC
   const ofLevel = levels.map((level) => truths.get(level.toLowerCase()) ?? NaN);
   const values = sharedFloats(codes.length);
   for (let row = 0; row < codes.length; row++) values[row] = codes[row] < 0 ? NaN : ofLevel[codes[row]];
-  return { kind: 'numeric', name, values, spelling: 'boolean' };
+  const isYesNo = levels.some((level) => /^(yes|no)$/i.test(level));
+  return { kind: 'numeric', name, values, spelling: 'boolean', ...(isYesNo && { isYesNo }) };
 }
 
 /** Text that was meant as numbers: they fill most of the cells, or are most of many different values. */

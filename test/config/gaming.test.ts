@@ -119,3 +119,9 @@ test('the quadratic that is proposed leaves out a column of yes and no, and its 
   expect(edited).toContain('columns: [a, b]');
   expect(sameModel(await specOf(edited, table), applyChange(spec, { kind: 'add-quadratic' }))).toBe(true);
 });
+
+test('it keeps a column of true and false, as it does one of 0 and 1', async () => {
+  const table = { 't.csv': TABLE.replace(/,1$/gm, ',true').replace(/,0$/gm, ',false') };
+  const { expandable } = await specOf(`${HEAD}features: [a, b, flag]\n`, table);
+  expect(expandable.map(({ name }) => name)).toEqual(['a', 'b', 'flag']);
+});
