@@ -79,6 +79,7 @@ class Search {
     for (let decades = 0; decades <= MOST_DECADES.down; decades++) {
       const figures = await visit(-decades);
       if (!figures || (isNear(figures.loss, own.loss) && isNear(figures.attackedLoss, own.attackedLoss))) break;
+      if (leastBelow(figures, own) > (await this.lossAt(best))) break;
     }
     // A larger one is no use once nothing is left to attack, or the fit is too poor even on its own clean rows.
     for (let decades = 0; decades <= MOST_DECADES.up; decades++) {
@@ -102,4 +103,12 @@ class Search {
   private async lossAt(rung: number): Promise<number> {
     return (await this.at(rung))?.figures.attackedLoss ?? Infinity;
   }
+}
+
+/**
+ * About the least attacked loss under any ridge between this one and the model's own. None fits better than the model,
+ * and as the coefficients grow, the exposure falls no faster than the loss does.
+ */
+function leastBelow({ loss, heldOutLoss, exposure }: Figures, own: Figures): number {
+  return Math.min(own.loss, own.heldOutLoss, heldOutLoss) + Math.min(own.exposure, (exposure * own.loss) / loss);
 }

@@ -1,5 +1,5 @@
 // Products that read only a matrix's lower triangle.
-import { dotFrom, type Matrix } from './matrix';
+import { addFrom, dotFrom, type Matrix } from './matrix';
 
 export interface Lower extends Matrix {
   /** So many of the first rows hold nothing left of the diagonal, and products pass over that. */
@@ -18,8 +18,8 @@ export function lowerTimes({ rows, data, diagonalRows = 0 }: Lower, x: Float64Ar
 export function lowerTransposeTimes({ rows, data, diagonalRows = 0 }: Lower, x: Float64Array): Float64Array {
   const result = new Float64Array(rows);
   for (let i = 0; i < rows; i++) {
-    const factor = x[i];
-    for (let j = i < diagonalRows ? i : 0, at = i * rows + j; j <= i; j++, at++) result[j] += factor * data[at];
+    if (i < diagonalRows) result[i] = data[i * (rows + 1)] * x[i];
+    else addFrom(result, data, i * rows, i + 1, x[i]);
   }
   return result;
 }

@@ -26,11 +26,19 @@ export function indices(count: number): number[] {
   return all;
 }
 
+/** From this length on, neighbouring columns are copied in one call. */
+const LONG_RUN = 48;
+
 export function select({ columns: stride, data }: Matrix, rows: readonly number[], columns = rows): Matrix {
   const chosen = zeros(rows.length, columns.length);
-  const into = chosen.data;
-  for (let i = 0, at = 0; i < rows.length; i++) {
-    for (let j = 0, first = rows[i] * stride; j < columns.length; j++) into[at++] = data[first + columns[j]];
+  for (let start = 0, end = 1; start < columns.length; start = end++) {
+    while (columns[end] === columns[end - 1] + 1) end++;
+    for (let i = 0; i < rows.length; i++) {
+      const from = rows[i] * stride + columns[start];
+      const to = i * columns.length + start;
+      if (end - start >= LONG_RUN) chosen.data.set(data.subarray(from, from + end - start), to);
+      else for (let j = 0; j < end - start; j++) chosen.data[to + j] = data[from + j];
+    }
   }
   return chosen;
 }
@@ -87,8 +95,20 @@ export function dotFrom(a: Float64Array, at: number, b: Float64Array, count: num
 
 /** target += factor · source */
 export function addTo(target: Float64Array, source: Float64Array, factor = 1): Float64Array {
-  for (let i = 0; i < target.length; i++) target[i] += factor * source[i];
+  addFrom(target, source, 0, target.length, factor);
   return target;
+}
+
+/** target[j] += factor·source[at + j] over j < count, four at a time. */
+export function addFrom(target: Float64Array, source: Float64Array, at: number, count: number, factor: number): void {
+  let j = 0;
+  for (; j + 3 < count; j += 4) {
+    target[j] += factor * source[at + j];
+    target[j + 1] += factor * source[at + j + 1];
+    target[j + 2] += factor * source[at + j + 2];
+    target[j + 3] += factor * source[at + j + 3];
+  }
+  for (; j < count; j++) target[j] += factor * source[at + j];
 }
 
 /** Ax */
@@ -101,9 +121,6 @@ export function times({ rows, columns, data }: Matrix, x: Float64Array): Float64
 /** Aᵀx */
 export function transposeTimes({ rows, columns, data }: Matrix, x: Float64Array): Float64Array {
   const result = new Float64Array(columns);
-  for (let i = 0; i < rows; i++) {
-    const factor = x[i];
-    for (let j = 0, at = i * columns; j < columns; j++, at++) result[j] += factor * data[at];
-  }
+  for (let i = 0; i < rows; i++) addFrom(result, data, i * columns, columns, x[i]);
   return result;
 }

@@ -6,7 +6,6 @@ import { summarizeCounted } from '../spec/statistics';
 import { narrowed } from './design';
 import { Losses } from './family';
 import type { Fit } from './fitter';
-import { allocateFlows, Jacobian } from './jacobian';
 import { type Objective, probeAll } from './probe';
 import { blockJob } from './pass';
 import { Responses } from './rows';
@@ -27,17 +26,11 @@ export const SLOPE_GRAM_JOB = blockJob<SlopePass, SlopeGram[]>('slope-gram', (pa
   const { design, rows } = pass;
   const all = indices(design.terms.length);
   const [block, responses] = [new TermBlock(space, pass), new Responses(space)];
-  const { tape } = block;
   const losses = new Losses(space, pass.family, responses);
-  const [flows, run, eta, root] = [
-    allocateFlows(tape),
-    space.columns(rowWidth(design)),
-    space.columns(1),
-    space.column(),
-  ];
+  const [run, eta, root] = [space.columns(rowWidth(design)), space.columns(1), space.column()];
   const predict = block.times(eta, [{ terms: all, theta: pass.theta }]);
   const parts = design.mutable.map((_, column) => {
-    const jacobian = new Jacobian(tape, flows, all, column);
+    const jacobian = block.jacobian(all, column);
     const terms = jacobian.moving;
     return { terms, findSlopes: jacobian.slopes(run, root), sums: space.matrix(terms.length, terms.length) };
   });

@@ -2,7 +2,6 @@ import { indices } from '../linalg/matrix';
 import { type Address, BLOCK } from '../linalg/memory';
 import type { Program } from '../linalg/program';
 import type { AttackEnds, End } from './attack-ends';
-import { allocateFlows, Jacobian } from './jacobian';
 import { DualNorm } from './norm';
 import type { RobustLoss } from './robust-loss';
 import type { TermBlock } from './terms/block';
@@ -47,7 +46,7 @@ export class CurvedAttack {
       firstMove: space.column(),
     }));
     this.points = shared.ends.both.map(() => space.columns(design.mutable.length));
-    const jacobian = new Jacobian(tape, allocateFlows(tape), indices(theta.length));
+    const jacobian = shared.block.jacobian(indices(theta.length));
     this.backward = jacobian.backward(this.norms.gradients, theta);
   }
 

@@ -35,7 +35,8 @@ interface State {
   theta: Float64Array;
   residuals: Float64Array;
   leverages: Float64Array;
-  gone: Set<number>;
+  /** 1 at the place of each term that has gone. */
+  gone: Uint8Array;
   /** What has been taken from H⁻¹ since the panel began, as ccᵀ for each. */
   recent: Direction[];
 }
@@ -74,17 +75,21 @@ export class Downdates {
     const [etas] = await wholeProducts(design, rows, fit, compute);
     const residuals = etas.map((eta, i) => eta + (rows.offset?.[i] ?? 0) - rows.target[i]);
     const leverages = task.leverages ?? new Float64Array(rows.count);
-    return new Downdates(task, { theta: fit.theta, residuals, leverages, gone: new Set(), recent: [] }, compute);
+    return new Downdates(
+      task,
+      { theta: fit.theta, residuals, leverages, gone: new Uint8Array(fit.terms.length), recent: [] },
+      compute,
+    );
   }
 
   /** The attacked loss without this group too. Undefined if nothing would be left to attack. */
   async attempt(group: number): Promise<number | undefined> {
     const { design, fit, groups, q, typicalSlope } = this.task;
-    const places = groups[group].filter((place) => !this.state.gone.has(place));
+    const places = groups[group].filter((place) => !this.state.gone[place]);
     if (places.some((place) => !this.panel.has(place))) await this.openPanel(group);
     const state = (this.attempted = places.reduce((before, place) => this.without(before, place), this.state));
     const slopes = ConstantSlopes.of(design);
-    if (!fit.terms.some((term, place) => !state.gone.has(place) && slopes.moves(term))) return undefined;
+    if (!fit.terms.some((term, place) => !state.gone[place] && slopes.moves(term))) return undefined;
     const gradient = slopes.gradient({ terms: fit.terms, theta: state.theta });
     return this.attackedLoss(state, normAndGradient(gradient, q, TINY * typicalSlope));
   }
@@ -108,11 +113,14 @@ export class Downdates {
       theta: addTo(theta.slice(), inTerms, -share),
       residuals: addTo(residuals.slice(), inRows, -share),
       leverages: leverages.slice(),
-      gone: new Set(gone).add(place),
+      gone: gone.with(place, 1),
       recent: [...recent, { inTerms, inRows }],
     };
     for (let j = 0; j < inTerms.length; j++) inTerms[j] *= scale;
-    for (let i = 0; i < inRows.length; i++) next.leverages[i] -= (inRows[i] *= scale) ** 2;
+    for (let i = 0; i < inRows.length; i++) {
+      inRows[i] *= scale;
+      next.leverages[i] -= inRows[i] * inRows[i];
+    }
     return next;
   }
 
@@ -134,7 +142,7 @@ export class Downdates {
     this.earlier.push(...this.state.recent.map(({ inTerms }) => inTerms));
     this.state = { ...this.state, recent: [] };
     const coming = new Set(groups.slice(first).flat());
-    const places = [...coming].filter((place) => !this.state.gone.has(place)).slice(0, panelWidth(rows));
+    const places = [...coming].filter((place) => !this.state.gone[place]).slice(0, panelWidth(rows));
     const columns = places.map((place) =>
       this.earlier.reduce((column, taken) => addTo(column, taken, -taken[place]), rowOf(fit.inverse, place).slice()),
     );

@@ -23,6 +23,7 @@ import { type Asking, lockstep } from './lockstep';
 import { type Failure, minimise, type Optimum, type Problem } from './newton';
 import { type Answer, type Objective, type Probe, probeAll } from './probe';
 import { constantColumn, type RowData } from './rows';
+import { separatingDummy } from './separation';
 import { withSmallestNorm } from './smallest-norm';
 import { diagonalFirst } from './terms/layout';
 import { inheritedPlaces, warmStart } from './warm-start';
@@ -142,6 +143,8 @@ export class Fitter {
     const warmly = earlier && inherited && (yield* this.fitFrom(earlier, member, inherited));
     if (warmly) return warmly;
 
+    const separating = hasPenalty ? undefined : separatingDummy(this.objective, member);
+    if (separating !== undefined) return { failure: 'diverged', term: separating };
     const places = indices(squares.length).filter((place) => sparse?.[place] !== 0 || member.lasso[place] === 0);
     if (places.length === 0) return { failure: 'all-zero' };
     const basis = yield* this.basis(member, places);

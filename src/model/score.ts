@@ -2,7 +2,6 @@ import { addTo, indices } from '../linalg/matrix';
 import { BLOCK } from '../linalg/memory';
 import type { Compute } from '../parallel/compute';
 import { Losses } from './family';
-import { allocateFlows } from './jacobian';
 import { Leverages, leverageWork, type SharedLeverage } from './leverage';
 import { DualNorm } from './norm';
 import { blockJob } from './pass';
@@ -50,7 +49,6 @@ export const SCORE_JOB = blockJob<Scoring & TermPass, Score[]>('score', (pass, s
   const common: ScoringSpace = {
     block,
     slopes: ConstantSlopes.of(design),
-    flows: allocateFlows(block.tape),
     family,
     q,
     sumsInfluence,

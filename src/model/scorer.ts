@@ -2,7 +2,7 @@ import { indices } from '../linalg/matrix';
 import { type Address, BLOCK, type KernelMemory } from '../linalg/memory';
 import type { Program } from '../linalg/program';
 import { type Family, hasIdentityLink, type Losses } from './family';
-import { Jacobian } from './jacobian';
+import type { Jacobian } from './jacobian';
 import type { LeveragePlan, Leverages } from './leverage';
 import { LINKS } from './links';
 import { type DualNorm, normAndGradient, TINY } from './norm';
@@ -30,7 +30,6 @@ export interface ScoredModel {
 export interface ScoringSpace {
   block: TermBlock;
   slopes: ConstantSlopes;
-  flows: Address;
   family: Family;
   /** The conjugate of the attack's norm. */
   q: number;
@@ -112,13 +111,13 @@ export class OneOutputScorer implements Scorer {
     private readonly shared: ScoringSpace,
     private readonly model: ScoredModel,
   ) {
-    const { block, flows, leverages, norms, columns, slopes, family } = shared;
+    const { block, leverages, norms, columns, slopes, family } = shared;
     this.floor = TINY * (hasIdentityLink(family) ? model.typicalSlope : 1);
     if (slopes.covers(model.terms)) {
       const direction = slopes.gradient(model);
       this.slopes = { norm: normAndGradient(direction, shared.q, this.floor), direction, weight: 0 };
     } else {
-      const jacobian = new Jacobian(block.tape, flows, model.terms);
+      const jacobian = block.jacobian(model.terms);
       const backward = jacobian.backward(norms.gradients, model.theta);
       this.slopes = { backward, forward: jacobian.forward(norms.gradients, columns.jacobianWeight) };
     }

@@ -1,7 +1,7 @@
 import { indices } from '../linalg/matrix';
 import { type Address, BLOCK } from '../linalg/memory';
 import type { Program } from '../linalg/program';
-import { Jacobian } from './jacobian';
+import type { Jacobian } from './jacobian';
 import { TINY } from './norm';
 import type { OutputColumns, ScoredModel, Scorer, ScoringSpace, WorstMove } from './scorer';
 import { SoftmaxLosses } from './softmax';
@@ -58,7 +58,7 @@ export class SoftmaxScorer implements Scorer {
     private readonly model: ScoredModel,
   ) {
     const { terms, theta, leverage } = model;
-    const jacobian = new Jacobian(shared.block.tape, shared.flows, terms);
+    const jacobian = shared.block.jacobian(terms);
     this.passes = own.gradients.map((gradients, k) => ({
       backward: jacobian.backward(gradients, theta.subarray(k * terms.length, (k + 1) * terms.length)),
       forward: jacobian.forward(shared.norms.gradients, shared.columns.jacobianWeight),

@@ -34,12 +34,19 @@ export function stepValues(
     if (remembered) return remembered;
     const values = sharedFloats(count);
     const [a = values, b = a] = step.kind === 'indicator' ? [inputs[step.input]] : operandsOf(step).map(valuesOf);
-    const rule = ruleOf(step.kind === 'standardize' ? standardizing(step.of, a) : step);
-    for (let i = 0; i < count; i++) values[i] = rule(a[i], b[i])[0];
+    evaluate(step.kind === 'standardize' ? standardizing(step.of, a) : step, a, b, values);
     known.set(id, values);
     return values;
   };
   return ids.map(valuesOf);
+}
+
+/** The commonest steps are written out, since a call for each cell costs ten times their arithmetic. */
+function evaluate(step: FrozenStep, a: Float64Array, b: Float64Array, values: Float64Array): void {
+  const [rule, count] = [ruleOf(step), values.length];
+  if (step.kind === 'product') for (let i = 0; i < count; i++) values[i] = a[i] * b[i];
+  else if (step.kind === 'affine') for (let i = 0; i < count; i++) values[i] = (a[i] - step.shift) / step.unit;
+  else for (let i = 0; i < count; i++) values[i] = rule(a[i], b[i])[0];
 }
 
 /** Marks the steps that these need, themselves included. */

@@ -2,7 +2,7 @@ import { type Compute, sharedFloats } from '../parallel/compute';
 import type { Saving } from '../protocol/comparison';
 import type { AttackPoint, Figures } from '../protocol/model';
 import { activeTerms, type ModelSpec } from '../spec/spec';
-import { fittedRows, radii } from './attack';
+import { fittedRows, mutableColumns, radii } from './attack';
 import { Downdates } from './downdates';
 import { familyOf, nullLoss } from './family';
 import { type Fit, Fitter, type NoFit } from './fitter';
@@ -51,10 +51,18 @@ const GROUP_FLOATS = 4_000_000;
 /** The weights sum to 1, but for rounding. */
 const ALL_ROWS = 1 - 1e-9;
 
+/** Among a study's models, ρ depends only on which columns are mutable. */
+function mutableKey(spec: ModelSpec): string {
+  return mutableColumns(spec)
+    .map(({ input }) => input)
+    .join();
+}
+
 /** The user's model, and others on the same rows that have no mutable column that it lacks. */
 export class Study {
   private readonly fitters = new Map<string, Fitter>();
-  private readonly radiusOf = new WeakMap<ModelSpec, number>();
+  /** By `mutableKey`. */
+  private readonly radiusOf = new Map<string, number>();
   private readonly reference: Reference;
   private readonly ownParts: Float64Array;
   private readonly multiples: number[];
@@ -102,7 +110,7 @@ export class Study {
   }
 
   get radius(): number {
-    return this.radiusOf.get(this.spec) ?? NaN;
+    return this.radiusOf.get(mutableKey(this.spec)) ?? NaN;
   }
 
   /** The first call must begin with the user's model. Undefined for a model that has no answer. */
@@ -233,7 +241,7 @@ export class Study {
   private assessment(spec: ModelSpec, { loss, terms, totals, aif }: Influence): Assessment {
     const { epsilon, wasserstein } = spec.attack;
     const { heldOut: heldOutLoss, attacked } = totals;
-    const radius = this.radiusOf.get(spec) ?? NaN;
+    const radius = this.radiusOf.get(mutableKey(spec)) ?? NaN;
     const exposure = epsilon * attackRate(totals, conjugate(wasserstein)) * radius;
     const sensitivity = ((epsilon * radius) ** 2 * totals.shift) / 2;
     const points = this.multiples.map((multiple, k) => ({ multiple, loss: attacked[k] }));
@@ -246,8 +254,14 @@ export class Study {
   }
 
   private async findRadii(specs: readonly ModelSpec[]): Promise<void> {
-    const wanted = [...new Set([this.spec, ...specs])].filter((spec) => !this.radiusOf.has(spec));
-    if (wanted.length === 0) return;
-    (await radii(this.spec, wanted, this.compute)).forEach((radius, m) => this.radiusOf.set(wanted[m], radius));
+    const wanted = new Map([this.spec, ...specs].map((spec) => [mutableKey(spec), spec]));
+    const keys = [...wanted.keys()].filter((key) => !this.radiusOf.has(key));
+    if (keys.length === 0) return;
+    const found = await radii(
+      this.spec,
+      keys.flatMap((key) => wanted.get(key) ?? []),
+      this.compute,
+    );
+    keys.forEach((key, m) => this.radiusOf.set(key, found[m]));
   }
 }

@@ -19,8 +19,6 @@ export interface Design {
 
 /** The value of every step, and its partial derivatives, on one block of rows. */
 export class Tape {
-  /** A run of columns, one for each of the steps that it was asked to hold. */
-  readonly terms: Address;
   /** For each step that those need, its operands and the column of its partial derivative in each. */
   readonly edges: ({ operand: StepId; partial: Address }[] | undefined)[] = [];
   readonly inputs = new Map<number, Address>();
@@ -33,12 +31,13 @@ export class Tape {
   constructor(
     readonly space: KernelMemory,
     readonly design: Design,
-    terms = design.terms,
+    held = design.terms,
+    /** A run of columns, one for each of the steps that it is asked to hold. */
+    readonly terms: Address = space.columns(held.length),
   ) {
     const { steps } = design;
-    this.terms = space.columns(terms.length);
-    const homes = new Map(terms.map((id, j) => [id, this.terms + j * BLOCK]));
-    const needed = stepsBehind(steps, terms, slopedOperandsOf);
+    const homes = new Map(held.map((id, j) => [id, this.terms + j * BLOCK]));
+    const needed = stepsBehind(steps, held, slopedOperandsOf);
     const imputed = steps.flatMap((step, id) => (needed[id] && ['impute', 'gate'].includes(step.kind) ? [id] : []));
     const hasGaps = stepsBehind(steps, imputed);
     steps.forEach((step, id) => {
@@ -46,7 +45,7 @@ export class Tape {
       this.values[id] = step.kind === 'input' ? this.input(step.input) : (homes.get(id) ?? space.column());
       this.compile(step, id, hasGaps[id] === 1);
     });
-    terms.forEach((id, j) => {
+    held.forEach((id, j) => {
       const home = this.terms + j * BLOCK;
       if (this.values[id] !== home) this.unrecorded.push(({ copy }) => copy(home, this.values[id]));
     });
@@ -63,13 +62,6 @@ export class Tape {
   /** Brings every step up to date with the inputs, except `bands`, which stay as they were loaded. */
   evaluate(): void {
     for (const program of this.programs) program();
-  }
-
-  /** Copies some of `terms` into another run. */
-  gatherer(out: Address, columns: readonly number[]): Program {
-    return record(this.space, ({ copy }) => {
-      columns.forEach((column, j) => copy(out + j * BLOCK, this.terms + column * BLOCK));
-    });
   }
 
   private compile(step: FrozenStep, id: StepId, hasGaps: boolean): void {

@@ -87,6 +87,8 @@ export class StepGraph {
 }
 
 function keyOf(step: Step): string {
+  if ('left' in step) return `${step.kind} ${step.left} ${step.right}`;
+  if (step.kind === 'affine') return `${step.kind} ${step.of} ${step.shift} ${step.unit}`;
   return JSON.stringify(
     step.kind === 'spline' ? { ...step, knots: digest(step.knots) } : step,
     Object.keys(step).sort(),

@@ -230,6 +230,20 @@ describe('pruning drops what fits from scratch would', () => {
   });
 });
 
+test.each([
+  ['poisson', 0],
+  ['logistic', 1],
+])('a dummy whose %s targets are all %i is blamed, as Newton’s method blames it', async (family, end) => {
+  const columns = withFactors(family, 4);
+  const read = await specOf(columns, { model: { family }, features: FACTORS });
+  // The readers leave such rows out, so they turn up only in a sample or a fold.
+  const target = read.train.target.map((value, row) => (columns.make3[row] ? end : value));
+  const spec = { ...read, train: { ...read.train, target } };
+  const [fast, plain] = [await openStudy(spec, [], compute), await openStudy(disguised(spec), [], compute)];
+  expect(fast.illPosed.message).toContain('make3');
+  expect(fast).toEqual(plain);
+});
+
 test('retraining takes all the rows where its sample leaves a level without a claim', async () => {
   const columns = mapColumns(simulate('poisson', 1, 21_000), (values) => [...values]);
   const sampled = new Set(sampleIndices(21_000, 20_000));

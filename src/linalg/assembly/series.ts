@@ -9,9 +9,57 @@ const LN2_LOW: f64 = 1.9082149292705877e-10;
 const TWO_TO_52: f64 = 4503599627370496;
 const TO_EXPONENT: f64 = TWO_TO_52 + 1023;
 
-/** a + bx + cx² + dx³ */
-function cubic(x: v128, a: f64, b: f64, c: f64, d: f64): v128 {
-  return fused(fused(f64x2.splat(a), x, f64x2.splat(b)), f64x2.mul(x, x), fused(f64x2.splat(c), x, f64x2.splat(d)));
+/** The series' coefficients, lowest first. V8 loads a number faster than it builds a constant vector. */
+const EXPONENTIAL = memory.data<f64>([
+  1,
+  1,
+  1.0 / 2,
+  1.0 / 6,
+  1.0 / 24,
+  1.0 / 120,
+  1.0 / 720,
+  1.0 / 5040,
+  1.0 / 40320,
+  1.0 / 362880,
+  1.0 / 3628800,
+  1.0 / 39916800,
+  1.0 / 479001600,
+  1.0 / 6227020800,
+  1.0 / 87178291200,
+  1.0 / 1307674368000,
+]);
+const LOGARITHM = memory.data<f64>([
+  2,
+  2.0 / 3,
+  2.0 / 5,
+  2.0 / 7,
+  2.0 / 9,
+  2.0 / 11,
+  2.0 / 13,
+  2.0 / 15,
+  2.0 / 17,
+  2.0 / 19,
+  2.0 / 21,
+  2.0 / 23,
+  2.0 / 25,
+  2.0 / 27,
+  2.0 / 29,
+  2.0 / 31,
+]);
+
+/** a + bx + cx² + dx³ for the four coefficients at `at` */
+function cubic(at: usize, x: v128, square: v128): v128 {
+  const low = fused(v128.load64_splat(at), x, v128.load64_splat(at, 8));
+  return fused(low, square, fused(v128.load64_splat(at, 16), x, v128.load64_splat(at, 24)));
+}
+
+/** A polynomial of 16 coefficients, by Estrin's scheme. */
+function series(table: usize, x: v128): v128 {
+  const square = f64x2.mul(x, x);
+  const fourth = f64x2.mul(square, square);
+  const low = fused(inline.always(cubic(table, x, square)), fourth, inline.always(cubic(table + 32, x, square)));
+  const high = fused(inline.always(cubic(table + 64, x, square)), fourth, inline.always(cubic(table + 96, x, square)));
+  return fused(low, f64x2.mul(fourth, fourth), high);
 }
 
 /** eˣ, as 2ᵏeʳ with |r| ≤ ½ ln 2, and Taylor's series to r¹⁵. It levels off at e^±700. */
@@ -19,24 +67,13 @@ export function exponential(x: v128): v128 {
   const exponent = f64x2.pmax(f64x2.pmin(x, f64x2.splat(700)), f64x2.splat(-700));
   const k = f64x2.nearest(f64x2.mul(exponent, f64x2.splat(Math.LOG2E)));
   const r = fused(fused(exponent, k, f64x2.splat(-LN2_HIGH)), k, f64x2.splat(-LN2_LOW));
-  const fourth = f64x2.mul(f64x2.mul(r, r), f64x2.mul(r, r));
-  let sum = cubic(r, 1.0 / 479001600, 1.0 / 6227020800, 1.0 / 87178291200, 1.0 / 1307674368000);
-  sum = fused(cubic(r, 1.0 / 40320, 1.0 / 362880, 1.0 / 3628800, 1.0 / 39916800), fourth, sum);
-  sum = fused(cubic(r, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040), fourth, sum);
-  sum = fused(cubic(r, 1, 1, 1.0 / 2, 1.0 / 6), fourth, sum);
-  return f64x2.mul(sum, i64x2.shl(f64x2.add(k, f64x2.splat(TO_EXPONENT)), 52));
+  return f64x2.mul(inline.always(series(EXPONENTIAL, r)), i64x2.shl(f64x2.add(k, f64x2.splat(TO_EXPONENT)), 52));
 }
 
 /** log(1 + x) for 0 ≤ x ≤ 1, as 2(s + s³/3 + … + s³¹/31) with s = x/(2 + x) ≤ ⅓. */
 export function logOnePlus(x: v128): v128 {
   const s = f64x2.div(x, f64x2.add(x, f64x2.splat(2)));
-  const t = f64x2.mul(s, s);
-  const fourth = f64x2.mul(f64x2.mul(t, t), f64x2.mul(t, t));
-  let sum = cubic(t, 2.0 / 25, 2.0 / 27, 2.0 / 29, 2.0 / 31);
-  sum = fused(cubic(t, 2.0 / 17, 2.0 / 19, 2.0 / 21, 2.0 / 23), fourth, sum);
-  sum = fused(cubic(t, 2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15), fourth, sum);
-  sum = fused(cubic(t, 2, 2.0 / 3, 2.0 / 5, 2.0 / 7), fourth, sum);
-  return f64x2.mul(s, sum);
+  return f64x2.mul(s, inline.always(series(LOGARITHM, f64x2.mul(s, s))));
 }
 
 /** log x for a normal x > 0, as k ln 2 + log m with x = 2ᵏm and 1 ≤ m < 2. It is finite at 0, so that 0·log 0 is 0. */

@@ -1,9 +1,10 @@
 import type { Matrix } from '../../linalg/matrix';
 import { type Address, BLOCK, type KernelMemory, type Stored } from '../../linalg/memory';
-import type { Program } from '../../linalg/program';
+import { type Program, record } from '../../linalg/program';
+import { allocateFlows, Jacobian } from '../jacobian';
 import { type Design, Tape } from '../tape';
 import { type Layout, layoutOf } from './layout';
-import type { TermPass } from './marks';
+import { keptBlocks, type TermPass } from './marks';
 import { Packing } from './packing';
 
 /** Coefficients on some of a design's terms, output by output. */
@@ -26,29 +27,46 @@ export function countOutputs(models: readonly Coefficients[]): number {
 
 /** V on one block of rows, and the products with it that passes need. Its dummies are never written out. */
 export class TermBlock {
-  /** Holds the dense columns. */
-  readonly tape: Tape;
+  readonly design: Design;
   private readonly layout: Layout;
+  /** The run of dense columns. */
+  private readonly dense: Address;
   /** Each row's marks, in `width` whole numbers. */
   private readonly marks: Address;
   private readonly width: number;
   private readonly scratch: Address[] = [];
-  readonly design: Design;
+  private ownTape?: Tape;
+  /** Set once there is a Jacobian, which needs all of the tape on every block. */
+  private flows?: Address;
 
   constructor(
     readonly space: KernelMemory,
     private readonly pass: TermPass,
   ) {
-    const design = (this.design = pass.design);
-    const { dense, blocks } = (this.layout = layoutOf(design));
-    this.tape = new Tape(space, { ...design, steps: [...design.steps, { kind: 'constant', value: 1 }] }, dense);
-    this.width = blocks.length + 1;
+    this.design = pass.design;
+    this.layout = layoutOf(pass.design);
+    this.dense = space.columns(this.layout.dense.length);
+    this.width = this.layout.blocks.length + 1;
     this.marks = space.allocate((BLOCK * this.width) / 2);
   }
 
+  get tape(): Tape {
+    const { space, design, layout, dense } = this;
+    const withOnes = (): Design => ({ ...design, steps: [...design.steps, { kind: 'constant', value: 1 }] });
+    return (this.ownTape ??= new Tape(space, withOnes(), layout.dense, dense));
+  }
+
+  jacobian(terms: readonly number[], onlyColumn?: number): Jacobian {
+    return new Jacobian(this.tape, (this.flows ??= allocateFlows(this.tape)), terms, onlyColumn);
+  }
+
   load(from: number, count: number): void {
-    const { space, pass, width } = this;
-    this.tape.load(pass.rows, from, count);
+    const { space, pass, width, dense, layout } = this;
+    const kept = this.flows === undefined ? keptBlocks(pass) : undefined;
+    const known = kept?.[from / BLOCK];
+    if (known) space.floats.set(known, dense);
+    else this.tape.load(pass.rows, from, count);
+    if (kept) kept[from / BLOCK] ??= space.floats.slice(dense, dense + layout.dense.length * BLOCK);
     space.floats.set(pass.marks.subarray((from * width) / 2, ((from + BLOCK) * width) / 2), this.marks);
   }
 
@@ -69,7 +87,7 @@ export class TermBlock {
       }
     }
     return () => {
-      space.combine(out, dense, this.tape.terms);
+      space.combine(out, dense, this.dense);
       if (width > 1) space.kernels.addMarked(out, marked.rows, marked.at, marked.stride, marks, width);
     };
   }
@@ -79,7 +97,7 @@ export class TermBlock {
     const { space, marks, width, layout } = this;
     const [dense, marked] = this.byColumn(countOutputs(models));
     const add = (): void => {
-      space.addDots(dense, a, this.tape.terms);
+      space.addDots(dense, a, this.dense);
       if (width > 1) space.kernels.addToMarks(marked.at, marked.stride, a, marked.rows, marks, width);
     };
     const take = (): Float64Array[] => {
@@ -152,12 +170,19 @@ export class TermBlock {
   whitened(terms: readonly number[], whitening: Matrix): { at: Address; find: Program } {
     const { space } = this;
     const [plain, at, factor] = [this.spare(0), this.spare(1), space.store(whitening)];
-    const gather = this.tape.gatherer(plain, terms);
+    const gather = this.gatherer(plain, terms);
     const find = (): void => {
       gather();
       space.combine(at, factor, plain, 'lower');
     };
     return { at, find };
+  }
+
+  /** Copies some dense columns into another run. */
+  private gatherer(out: Address, columns: readonly number[]): Program {
+    return record(this.space, ({ copy }) => {
+      columns.forEach((column, j) => copy(out + j * BLOCK, this.dense + column * BLOCK));
+    });
   }
 
   private byColumn(rows: number): [dense: Stored, marked: Stored] {
@@ -169,8 +194,8 @@ export class TermBlock {
     const size = packing.dense.length;
     const starts = this.space.storeIntegers(packing.starts.slice(size).map((start) => start - size * size));
     const isAll = size === this.layout.dense.length;
-    const plain = isAll ? this.tape.terms : this.spare(0);
-    return { packing, size, starts, plain, gather: this.tape.gatherer(plain, isAll ? [] : packing.dense) };
+    const plain = isAll ? this.dense : this.spare(0);
+    return { packing, size, starts, plain, gather: this.gatherer(plain, isAll ? [] : packing.dense) };
   }
 
   /** A run as wide as the dense columns, which all products share. */

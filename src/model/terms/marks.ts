@@ -13,14 +13,28 @@ export interface TermPass extends Pass {
   marks: Float64Array;
 }
 
-const listed = new WeakMap<Design, WeakMap<RowData['inputs'], Float64Array>>();
+interface Remembered {
+  marks: Float64Array;
+  blocks?: (Float64Array | undefined)[];
+}
+
+const remembered = new WeakMap<Design, WeakMap<RowData['inputs'], Remembered>>();
+
+/** Up to this size, loading the columns costs more than a product with them, and keeping them costs little. */
+const MOST_KEPT_FLOATS = 1_000_000;
 
 /** As `passOver`. The marks are listed once for each design and table. */
 export function termPass(design: Design, rows: RowData, workPerRow: number): TermPass & { chunks: number } {
-  const ofDesign = listed.get(design) ?? new WeakMap<RowData['inputs'], Float64Array>();
-  const marks = ofDesign.get(rows.inputs) ?? listMarks(design, rows);
-  listed.set(design, ofDesign.set(rows.inputs, marks));
-  return { ...passOver(rows, workPerRow), design, marks };
+  const ofDesign = remembered.get(design) ?? new WeakMap<RowData['inputs'], Remembered>();
+  const isSmall = rows.count * layoutOf(design).dense.length <= MOST_KEPT_FLOATS;
+  const known = ofDesign.get(rows.inputs) ?? { marks: listMarks(design, rows), blocks: isSmall ? [] : undefined };
+  remembered.set(design, ofDesign.set(rows.inputs, known));
+  return { ...passOver(rows, workPerRow), design, marks: known.marks };
+}
+
+/** Where the thread that made a pass keeps the dense columns of a small table, block by block. */
+export function keptBlocks({ design, rows }: TermPass): Remembered['blocks'] {
+  return remembered.get(design)?.get(rows.inputs)?.blocks;
 }
 
 function listMarks(design: Design, { count, inputs }: RowData): Float64Array {

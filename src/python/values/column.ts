@@ -1,5 +1,5 @@
 import { stepValues } from '../../model/step-values';
-import { StepGraph } from '../../spec/step';
+import { operandsOf, StepGraph } from '../../spec/step';
 import { byLookup } from './definition';
 import {
   type Cells,
@@ -37,18 +37,26 @@ export class CellValue extends Constant {
 /** The column's values, one for each row. It refuses an unknown column. */
 export function cellsOf({ expression }: Pick<Column, 'expression'>, rows: Rows): Cells {
   const node = withoutNotes(expression);
-  if (node.kind === 'leaf') return takeCells(node.cells, rows.positions);
+  return node.kind === 'leaf' ? takeCells(node.cells, rows.positions) : computed([node], rows)[0];
+}
+
+/** The values of several expressions, whose common parts are worked out once. */
+export function computed(expressions: readonly Expression[], rows: Rows): Float64Array[] {
   const [graph, leaves] = [new StepGraph(), new Map<Leaf, number>()];
-  const id = lowering(graph, (leaf) => {
+  const lower = lowering(graph, (leaf) => {
     if (!leaves.has(leaf)) leaves.set(leaf, leaves.size);
     return leaves.get(leaf) ?? 0;
-  })(node);
+  });
+  const ids = expressions.map(lower);
   const inputs = [...leaves.keys()].map((leaf) => {
     const cells = takeCells(leaf.cells, rows.positions);
     return cells instanceof Float64Array ? cells : new Float64Array(cells.codes);
   });
-  const [values] = stepValues(graph.steps, inputs, [id], rows.positions.length);
-  return graph.steps.some(({ kind }) => kind === 'log' || kind === 'exp') ? values.map(snapped) : values;
+  const isRounded: boolean[] = [];
+  for (const step of graph.steps)
+    isRounded.push(step.kind === 'log' || step.kind === 'exp' || operandsOf(step).some((id) => isRounded[id]));
+  const columns = stepValues(graph.steps, inputs, ids, rows.positions.length);
+  return columns.map((values, k) => (isRounded[ids[k]] ? values.map(snapped) : values));
 }
 
 /** log₁₀ x and 2ˣ are held as ln x / ln 10 and exp(x ln 2), which miss the whole numbers that NumPy hits exactly. */

@@ -1,7 +1,7 @@
-import { gather } from '../../../spec/statistics';
+import { gather, summarize } from '../../../spec/statistics';
 import type { Data, Trained } from '../../fit/fit';
 import { ResponseCoder } from '../../fit/response';
-import { numbersOf } from '../../values/column';
+import { computed, numeric } from '../../values/column';
 import { refuse, Unknown } from '../../values/value';
 
 /** The numbers that an estimator is fitted to. */
@@ -15,12 +15,14 @@ export interface Sample {
 }
 
 function finite(values: Float64Array, what: string, { location }: Data): Float64Array {
-  if (values.every(Number.isFinite)) return values;
+  const { count, min, max } = summarize(values);
+  if (count === values.length && min > -Infinity && max < Infinity) return values;
   return refuse(new Unknown(`${what} has a missing or infinite value, which the library cannot fit`, location));
 }
 
 export function columnsOf(X: Data): Float64Array[] {
-  return X.columns.map((column) => finite(numbersOf(column, X.rows), `\`${column.label}\``, X));
+  const expressions = X.columns.map((column) => numeric(column, X.rows));
+  return computed(expressions, X.rows).map((values, k) => finite(values, `\`${X.columns[k].label}\``, X));
 }
 
 export function sampleOf(trained: Trained): Sample {
