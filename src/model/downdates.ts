@@ -2,21 +2,24 @@
 // residuals and the leverages, and one pass over the rows serves a whole panel of them.
 import { addTo, fromRows, rowOf } from '../linalg/matrix';
 import type { Compute } from '../parallel/compute';
-import { normAndGradient, TINY } from './norm';
+import { activeTerms, type ModelSpec } from '../spec/spec';
+import { evaluationRows } from './influence';
+import { conjugate, normAndGradient, TINY } from './norm';
 import type { Inverted } from './reduction';
 import { copyWeightsOf, type RowData, weightsOf } from './rows';
+import type { Origin } from './solved';
 import type { Tallying } from './tally';
 import type { Design } from './tape';
 import { wholeProducts } from './terms/products';
 import { ConstantSlopes } from './terms/slopes';
 
-export interface DowndateTask {
+interface DowndateTask {
   design: Design;
   /** It has no aliased terms. */
   fit: Inverted;
-  /** The rows that it is judged on, and their vᵢᵀH⁻¹vᵢ unless they are test rows. */
+  /** The rows that it is judged on: test rows, or its own by leave-one-out. */
   rows: RowData;
-  leverages?: Float64Array;
+  leavesOut: boolean;
   tally: Tallying;
   /** The conjugate of the attack's norm, and the size of a typical residual. */
   q: number;
@@ -60,21 +63,35 @@ export class Downdates {
     private state: State,
     private readonly compute: Compute,
   ) {
-    const { rows, tally, leverages } = task;
+    const { rows, tally, leavesOut } = task;
     this.scoredWeights = weightsOf(rows).map((w, i) =>
       tally.reference?.unscored[i] ? 0 : w / (1 - tally.unscoredWeight),
     );
-    this.leftOut = leverages ? copyWeightsOf(rows) : new Float64Array(rows.count);
+    this.leftOut = leavesOut ? copyWeightsOf(rows) : new Float64Array(rows.count);
   }
 
-  /** Undefined where they do not apply, or a group is too large for a panel. */
-  static async of(task: DowndateTask, compute: Compute): Promise<Downdates | undefined> {
-    const { design, fit, rows, groups, tally } = task;
-    if (fit.aliased.length > 0 || tally.t !== 1 || !ConstantSlopes.of(design).covers(fit.terms)) return undefined;
+  /** Each attempt drops the terms that one of the simpler models lacks. Undefined where downdates do not apply. */
+  static async of(origin: Origin, simpler: readonly ModelSpec[], tally: Tallying, compute: Compute) {
+    const [{ member, answer, terms }, { design }] = [origin.model, origin.fitter.objective];
+    const { spec } = member;
+    if (!origin.leverages || terms.length < member.terms.length || tally.t !== 1) return undefined;
+    if (!ConstantSlopes.of(design).covers(terms)) return undefined;
+    const [rows, active, placeOf] = [
+      evaluationRows(spec),
+      activeTerms(spec),
+      new Map(terms.map((term, j) => [term, j])),
+    ];
+    const groups = simpler.map((other) => {
+      const staying = new Set(other.terms);
+      return member.terms.filter((_, k) => !staying.has(active[k])).flatMap((term) => placeOf.get(term) ?? []);
+    });
     if (groups.some(({ length }) => length > panelWidth(rows))) return undefined;
+
+    const [fit, q] = [await origin.inverted(compute), conjugate(spec.attack.norm)];
+    const task = { design, fit, rows, leavesOut: !spec.test, tally, q, typicalSlope: answer.typicalSlope, groups };
     const [etas] = await wholeProducts(design, rows, fit, compute);
     const residuals = etas.map((eta, i) => eta + (rows.offset?.[i] ?? 0) - rows.target[i]);
-    const leverages = task.leverages ?? new Float64Array(rows.count);
+    const leverages = spec.test ? new Float64Array(rows.count) : origin.leverages;
     return new Downdates(
       task,
       { theta: fit.theta, residuals, leverages, gone: new Uint8Array(fit.terms.length), recent: [] },

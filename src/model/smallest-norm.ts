@@ -109,6 +109,7 @@ function isFragile({ own, size }: NullCombination, { member }: Fit, { design, sa
   const moving = [...own]
     .map(([place, weight]) => ({ step: design.terms[member.terms[place]], weight }))
     .filter(({ step }) => design.mutable.some(({ input }) => inputsOf[step].has(input)));
+  if (moving.length === 0) return false;
   const [before, after] = [sample, noisyCopies(sample, NUDGE, design.mutable)].map(({ inputs, count }) =>
     stepValues(
       design.steps,

@@ -45,11 +45,17 @@ const MULTIPLES = {
 };
 const MANY_ROWS = 5000;
 
-/** Floats in the Hessians of the models that are fitted together. */
-const GROUP_FLOATS = 4_000_000;
+/** Floats in the Hessians of the models that are fitted together. Newton's method holds several such matrices for each. */
+const GROUP_FLOATS = { leastSquares: 4_000_000, newton: 1_600_000 };
 
 /** The weights sum to 1, but for rounding. */
 const ALL_ROWS = 1 - 1e-9;
+
+function groupSize(spec: ModelSpec): number {
+  const { outputs, solver } = familyOf(spec);
+  const floats = GROUP_FLOATS[solver === 'least-squares' ? 'leastSquares' : 'newton'];
+  return Math.min(64, floats / (activeTerms(spec).length * outputs) ** 2);
+}
 
 /** Among a study's models, ρ depends only on which columns are mutable. */
 function mutableKey(spec: ModelSpec): string {
@@ -147,21 +153,7 @@ export class Study {
 
   /** For dropping in turn what each of these lacks of the user's model. Undefined where that takes trials. */
   async downdates(simpler: readonly ModelSpec[]): Promise<Downdates | undefined> {
-    const { spec, origin, compute } = this;
-    if (!origin?.leverages) return undefined;
-    const [fit, { member, answer }, active] = [await origin.inverted(compute), origin.model, activeTerms(spec)];
-    const placeOf = new Map(fit.terms.map((term, place) => [term, place]));
-    const groups = simpler.map(({ terms }) => {
-      const staying = new Set(terms);
-      return member.terms.filter((_, k) => !staying.has(active[k])).flatMap((term) => placeOf.get(term) ?? []);
-    });
-    const judged = { rows: evaluationRows(spec), leverages: spec.test ? undefined : origin.leverages };
-    const attack = {
-      tally: this.tallying(spec, {}),
-      q: conjugate(spec.attack.norm),
-      typicalSlope: answer.typicalSlope,
-    };
-    return Downdates.of({ design: origin.fitter.objective.design, fit, groups, ...judged, ...attack }, compute);
+    return this.origin && Downdates.of(this.origin, simpler, this.tallying(this.spec, {}), this.compute);
   }
 
   /** sᵢ of each training row under the user's model, once it is assessed. */
@@ -193,9 +185,8 @@ export class Study {
     const groups: ModelSpec[][] = [];
     for (const spec of specs) {
       const last = groups.at(-1);
-      const floats = (activeTerms(spec).length * familyOf(spec).outputs) ** 2;
       const joins = last && !spec.kernel && !last[0].kernel && this.fitterFor(last[0]) === this.fitterFor(spec);
-      if (joins && last.length < Math.min(64, GROUP_FLOATS / floats)) last.push(spec);
+      if (joins && last.length < groupSize(spec)) last.push(spec);
       else groups.push([spec]);
     }
     return groups;
