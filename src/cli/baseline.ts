@@ -85,6 +85,12 @@ export class Baseline {
     return { ...report, findings: report.findings.filter(isNew) };
   }
 
+  /** The ids of a file's accepted warnings. */
+  warningsOf(uri: string): string[] {
+    const file = this.relative(uri);
+    return this.entries.filter((entry) => entry.file === file && entry.severity === 'warning').map(({ id }) => id);
+  }
+
   /** Records the findings of a run. Entries that the run could not have found again stay as they are. */
   async update(
     reports: readonly FileReport[],

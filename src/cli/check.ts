@@ -19,7 +19,7 @@ export async function check(paths: readonly string[], settings: CheckSettings): 
   const targets = await findTargets(selection);
   const linter = new Linter(lintOptions(settings), targets.length > 1 || settings.fix === true);
 
-  const fixing = settings.fix ? await (await import('./fix')).fixAll(linter, targets) : undefined;
+  const fixing = settings.fix ? await (await import('./fix')).fixAll(linter, targets, settings, baseline) : undefined;
   const { fixes = [], passedOver = [], refusals = [] } = fixing ?? {};
   const reports = [...selection.rejected, ...(await linter.lintAll(targets))];
   if (settings.updateBaseline) await baseline?.update(reports, settings);

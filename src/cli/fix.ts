@@ -1,12 +1,18 @@
 import { dirname, join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { toPath } from '../host/uri';
+import { listed } from '../protocol/format';
 import type { DocumentEdit, Fix } from '../protocol/report';
 import { applyEdits } from '../text/edit';
+import type { Baseline } from './baseline';
 import { readIfPresent, save } from './files';
 import type { Linter } from './linter';
+import { print } from './output';
 import { pathOf } from './paths';
+import { plain } from './plain';
 import type { Result } from './result';
 import { scan } from './scan';
+import type { CheckSettings } from './settings';
 import { Refusal } from './status';
 import { kindOf, type Target } from './targets';
 
@@ -35,11 +41,38 @@ async function rewritten(uri: string, documents: DocumentEdit[]): Promise<{ befo
 }
 
 /** Every file of a fix is checked before any is written. */
-async function write({ documents }: Fix): Promise<void> {
+async function write({ documents }: Fix, onWritten: (uri: string) => Promise<void>): Promise<void> {
   const editsOf = (uri: string): DocumentEdit[] => documents.filter((document) => document.uri === uri);
   const uris = [...new Set(documents.map(({ uri }) => uri))];
   const texts = await Promise.all(uris.map((uri) => rewritten(uri, editsOf(uri))));
-  for (const [index, { before, after }] of texts.entries()) await save(uris[index], before, after);
+  await uninterrupted(async () => {
+    for (const [index, { before, after }] of texts.entries()) {
+      await save(uris[index], before, after);
+      await onWritten(uris[index]);
+    }
+  });
+}
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Puts off a signal to stop, so that no fix is left half written or untold. */
+async function uninterrupted(work: () => Promise<void>): Promise<void> {
+  const received: NodeJS.Signals[] = [];
+  const note = (signal: NodeJS.Signals): void => void received.push(signal);
+  for (const signal of STOP_SIGNALS) process.on(signal, note);
+  try {
+    await work();
+  } finally {
+    await nextTurn();
+    for (const signal of STOP_SIGNALS) process.off(signal, note);
+    if (received.length > 0) process.kill(process.pid, received[0]);
+  }
+}
+
+/** Standard output holds one whole document in every format but text. */
+async function announce(line: string, { format }: CheckSettings): Promise<void> {
+  if (format === 'text') await print(`${plain(line)}\n`);
+  else console.error(plain(line));
 }
 
 /** The git repository that holds a folder, if one does. */
@@ -63,23 +96,31 @@ interface Fixing extends Pick<Result, 'fixes' | 'passedOver'> {
 }
 
 /** Fixes each file in turn. One that cannot be written does not stop the others. */
-export async function fixAll(linter: Linter, targets: readonly Target[]): Promise<Fixing> {
+export async function fixAll(linter: Linter, targets: readonly Target[], settings: CheckSettings, baseline?: Baseline): Promise<Fixing> {
   // A model that shares a value need not be among the files that were named, so the project is searched for it too.
   const uris = targets.map(({ uri }) => uri);
   const neighbours = [...new Set([...uris, ...(await scan(projectsOf(uris)))])];
   const fixing: Fixing = { fixes: [], passedOver: [], refusals: [] };
-  await linter.each(targets, async ({ uri, named }, work) => {
+  await linter.each(targets, async ({ uri, named }, work, progress) => {
     const others = neighbours.filter((other) => other !== uri);
-    const { fix, passedOver } = await linter.engine.fixAll(uri, { ...linter.options, named }, work, others);
+    const [options, accepted] = [{ ...linter.options, named }, baseline?.warningsOf(uri)];
+    const { fix, steps = [], passedOver } = await linter.engine.fixAll(uri, options, work, others, accepted);
     fixing.passedOver.push(...passedOver.map((message) => ({ uri, message })));
     if (!fix) return;
+    const changed: string[] = [];
     try {
-      await write(fix);
-      fixing.fixes.push({ uri, title: fix.title.replace(/^Fix all: /, '') });
+      await write(fix, (file) => {
+        changed.push(file);
+        progress.clear();
+        const titles = steps.filter(({ uris }) => uris.includes(file)).map(({ title }) => title);
+        const model = file === uri ? '' : `, for ${pathOf(uri)}`;
+        return announce(`Fixed ${pathOf(file)}: ${listed(titles, Infinity)}${model}`, settings);
+      });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       fixing.refusals.push(error.message);
     }
+    if (changed.length > 0) fixing.fixes.push({ uri, title: fix.title.replace(/^Fix all: /, ''), changed });
   });
   return fixing;
 }

@@ -33,7 +33,7 @@ export class Linter {
   /** Runs a task on each file in turn. `checkpoint` may throw to give up. */
   async each<Item extends { uri: string }, Result>(
     items: readonly Item[],
-    task: (item: Item, work: Work) => Promise<Result>,
+    task: (item: Item, work: Work, progress: Progress) => Promise<Result>,
     checkpoint = () => UNINTERRUPTED.checkpoint(),
   ): Promise<Result[]> {
     const progress = new Progress();
@@ -49,7 +49,7 @@ export class Linter {
       for (const [index, item] of items.entries()) {
         await checkpoint();
         progress.begin(`${items.length > 1 ? `[${index + 1}/${items.length}] ` : ''}${pathOf(item.uri)}`);
-        results.push(await task(item, { compute, sources: this.disk.using(compute) }));
+        results.push(await task(item, { compute, sources: this.disk.using(compute) }, progress));
       }
     } finally {
       progress.clear();

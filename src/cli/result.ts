@@ -12,8 +12,8 @@ export interface Result {
   findings: Finding[];
   /** How many findings the baseline held back. */
   baselined: number;
-  /** The fixes that were written. */
-  fixes: { uri: string; title: string }[];
+  /** The fixes that were written, by the file that was checked, with the files that they changed. */
+  fixes: { uri: string; title: string; changed: string[] }[];
   /** Those that were not, and why. */
   passedOver: { uri: string; message: string }[];
 }

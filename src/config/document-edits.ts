@@ -1,6 +1,6 @@
 // Edits that keep a document's comments and layout. Each gives undefined where it cannot be made safely.
 import type { TextEdit } from '../text/edit';
-import { indentTo, lineEnd, lineStart, newlineOf, skipBlanks, skipBlanksBack, startsLine } from './lines';
+import { indentTo, lineEnd, lineStart, newlineOf, pastNewline, skipBlanks, skipBlanksBack, startsLine } from './lines';
 import { type Literal, writeKey, writePair, writeValue } from './literal';
 import type { Document, List, Mapping, Node, Span } from './tree';
 
@@ -206,10 +206,6 @@ function cut(document: Document, span: Span): TextEdit {
   const above = lines.start - newline.length;
   if (kept.length === 0 && above >= 0 && blank(above) && blank(lines.end)) lines.start = lineStart(text, above);
   return replace(document, lines, kept.join(''));
-}
-
-function pastNewline(text: string, end: number): number {
-  return Math.min(end + (text.startsWith('\r\n', end) ? 2 : 1), text.length);
 }
 
 /** Two cuts in a row may both claim the blanks between them. */

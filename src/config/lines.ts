@@ -8,6 +8,11 @@ export function lineEnd(text: string, offset: number): number {
   return offset;
 }
 
+/** Where the next line starts, given the end of one. */
+export function pastNewline(text: string, end: number): number {
+  return Math.min(end + (text.startsWith('\r\n', end) ? 2 : 1), text.length);
+}
+
 /** Whether only blanks come before this offset on its line. */
 export function startsLine(text: string, offset: number): boolean {
   const before = skipBlanksBack(text, offset);

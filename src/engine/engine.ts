@@ -76,15 +76,21 @@ export class Engine {
     );
   }
 
-  /** The fixes of all the file's warnings as one. It leaves alone the values that `otherModelFiles` use. */
-  fixAll(uri: string, options: LintOptions, work: Work, otherModelFiles: string[]): Promise<FixAll> {
+  /** The fixes of all the file's warnings as one. It spares what `otherModelFiles` use, and `accepted` findings. */
+  fixAll(
+    uri: string,
+    options: LintOptions,
+    work: Work,
+    otherModelFiles: string[],
+    accepted: string[] = [],
+  ): Promise<FixAll> {
     const { sources, compute } = work;
     return guarded(
       compute,
       async () =>
         fixAll(
           await read({ uri, options, pace: compute }, new Snapshot(sources)),
-          otherModelFiles,
+          { otherModelFiles, accepted },
           this.analyst,
           compute,
         ),

@@ -10,6 +10,7 @@ import { sameModel } from '../spec/same-model';
 import type { Obstacle } from '../spec/reading';
 import type { ModelSpec } from '../spec/spec';
 import type { Location } from '../text/location';
+import { acceptedFeatureIn } from './accepted';
 import type { Analyst } from './analyst';
 import { examine, type Examination } from './examine';
 import { faithfulRewrite, specsOf } from './fixes';
@@ -29,13 +30,21 @@ interface Candidate {
   harm?: string;
 }
 
+/** What Fix All must leave as it is. */
+export interface Spared {
+  /** The values that these files use. */
+  otherModelFiles: readonly string[];
+  /** The ids of the warnings that a baseline holds. */
+  accepted: readonly string[];
+}
+
 /**
  * Applies the fixes of warnings in memory, one at a time and best first, and gives them as one fix. It ends because
  * none is tried twice.
  */
 export async function fixAll(
   revision: Revision,
-  otherModelFiles: readonly string[],
+  { otherModelFiles, accepted }: Spared,
   analyst: Analyst,
   compute: Compute,
 ): Promise<FixAll> {
@@ -44,11 +53,12 @@ export async function fixAll(
   const onOriginalRows = specsOf(original);
   const others = new OtherModels(otherModelFiles);
   const tried = new Map<string, Obstacle | undefined>();
-  const titles: string[] = [];
-  const touched: Location[] = [];
+  const applied: { title: string; touched: Location[] }[] = [];
   let current = original;
 
   async function attempt({ index, title, change, harm }: Candidate): Promise<Obstacle | undefined> {
+    const kept = acceptedFeatureIn(change, current, index, accepted);
+    if (kept) return kept;
     if (harm) return easierToGame(harm);
     const result = await faithfulRewrite(current, index, change);
     if ('reason' in result) return result;
@@ -66,28 +76,30 @@ export async function fixAll(
 
     current = examination;
     onOriginalRows[index] = changed;
-    titles.push(title);
-    touched.push(...result.edits.map(({ location }) => location));
+    applied.push({ title, touched: result.edits.map(({ location }) => location) });
     return undefined;
   }
 
-  const untried = () => candidates(current).find(({ key }) => !tried.has(key));
+  const untried = () => candidates(current, accepted).find(({ key }) => !tried.has(key));
   for (let next = untried(); next; next = untried()) tried.set(next.key, await attempt(next));
-  const passedOver = candidates(current).flatMap(({ key, title }) => {
+  const passedOver = candidates(current, accepted).flatMap(({ key, title }) => {
     const obstacle = tried.get(key);
     return obstacle ? [`Did not ${title}, since ${obstacle.reason}.`] : [];
   });
+  const touched = applied.flatMap((each) => each.touched);
   const documents = original.snapshot.documentEdits(original.snapshot.editsTo(current.snapshot, touched));
-  const fix = { title: `Fix all: ${listed(titles)}`, kind: 'simplify' as const, documents };
-  return { ...(documents.length > 0 && { fix }), passedOver: [...new Set(passedOver)] };
+  const fix = { title: `Fix all: ${listed(applied.map(({ title }) => title))}`, kind: 'simplify' as const, documents };
+  const steps = applied.map((step) => ({ title: step.title, uris: [...new Set(step.touched.map(({ uri }) => uri))] }));
+  return { ...(documents.length > 0 && { fix, steps }), passedOver: [...new Set(passedOver)] };
 }
 
 function easierToGame(harm: string): Obstacle {
   return { reason: `it would make the model easier to game: ${harm}` };
 }
 
-function candidates(examination: Examination): Candidate[] {
-  return [...review(examination).reported.values()]
+function candidates(examination: Examination, accepted: readonly string[]): Candidate[] {
+  return [...review(examination).reported]
+    .flatMap(([id, ruling]) => (accepted.includes(id) ? [] : ruling))
     .filter(({ severity }) => gravity(severity) >= gravity('warning'))
     .sort(byGravity)
     .flatMap(({ fit, proposals = [] }) =>

@@ -1,5 +1,6 @@
+import { commentExtent, mindingComment } from '../config/ignore-edits';
 import { ignoreEdit } from '../config/ignores';
-import { lineEnd, lineStart, skipBlanks, skipBlanksBack, startsLine } from '../config/lines';
+import { lineEnd, skipBlanks } from '../config/lines';
 import type { Change } from '../protocol/model';
 import { type Fix, RECORD_TITLE } from '../protocol/report';
 import { isFatal } from '../rules/unused-ignore';
@@ -32,11 +33,20 @@ async function reread(revision: Revision, edits: TextEdit[]): Promise<Rewrite> {
   return { edits, after: await read(revision, revision.snapshot.edited(edits)) };
 }
 
+function mindingIgnores({ reading, snapshot }: Revision, written: TextEdit[]): TextEdit[] {
+  return reading.ignores.reduce((edits, comment) => {
+    const { uri, cell } = comment.location;
+    const own = edits.filter(({ location }) => location.uri === uri && location.cell === cell);
+    const others = edits.filter((edit) => !own.includes(edit));
+    return own.length > 0 ? [...others, ...mindingComment(snapshot.document(comment.location), comment, own)] : edits;
+  }, written);
+}
+
 /** Writes a change to one model, if the reader can and the file's other models stay as they are. */
 export async function rewrite(revision: Revision, index: number, change: Change): Promise<Rewrite | Obstacle> {
   const edits = revision.reading.models[index].edits(change);
   if ('reason' in edits) return edits;
-  const result = await reread(revision, edits);
+  const result = await reread(revision, mindingIgnores(revision, edits));
   const [before, after] = [specsOf(revision), specsOf(result.after)];
   if (before.length !== after.length) return { reason: 'the edited file would no longer give the same models' };
   const kept = sameModels(before.toSpliced(index, 1), after.toSpliced(index, 1));
@@ -95,9 +105,6 @@ function removalFix({ reading, snapshot }: Revision, { location }: Ruling): Fix[
   const end = lineEnd(text, location.end);
   const namesMore = reading.ignores.some((comment) => comment.location === location && comment.rules.length > 1);
   if (namesMore || text.startsWith('/*', location.start) || skipBlanks(text, location.end) < end) return [];
-  const gone = startsLine(text, location.start)
-    ? { start: lineStart(text, location.start), end: end + (/^\r?\n?/.exec(text.slice(end))?.[0].length ?? 0) }
-    : { start: skipBlanksBack(text, location.start), end };
-  const documents = snapshot.documentEdits([{ location: { ...location, ...gone }, text: '' }]);
+  const documents = snapshot.documentEdits([{ location: commentExtent(text, location), text: '' }]);
   return [{ title: 'Remove this comment', kind: 'ignore', documents }];
 }

@@ -161,6 +161,8 @@ export interface Fix {
 export interface FixAll {
   /** Absent where nothing can be changed. */
   fix?: Fix;
+  /** What the fix is made of, and the files that each part changes. */
+  steps?: { title: string; uris: string[] }[];
   /** For each warning that is left with a fix untaken: which fix, and why, as a sentence. */
   passedOver: string[];
 }

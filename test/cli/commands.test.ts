@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { RULE_NAMES } from '../../src/protocol/rule';
@@ -26,6 +27,34 @@ describe('--fix', () => {
     const [alone, shared] = [project(files), project({ ...files, 'other/b.model.yaml': other })];
     expect([alone, shared].map((cars) => cars.check('a.model.yaml', '--fix', ...QUICK).status)).toEqual([0, 1]);
     expect([alone, shared].map((cars) => cars.read('params.yaml'))).toEqual(['degree: 2\n', 'degree: 4\n']);
+  });
+
+  test.each([
+    ['text', 'stdout'],
+    ['json', 'stderr'],
+  ])('has named each file that it changed when it is interrupted, in %s', async (format, stream) => {
+    const names = Array.from({ length: 10 }, (_, index) => `m${index + 10}`);
+    const files = names.flatMap((name) => [
+      [`${name}.model.yaml`, QUARTIC.replace('4 #', `{ $ref: "${name}.yaml#/degree" } #`)],
+      [`${name}.yaml`, 'degree: 4\n'],
+    ]);
+    const cars = project(Object.fromEntries(files));
+    const child = cars.start('check', '--fix', '--format', format, ...QUICK);
+    let output = '';
+    child[stream].on('data', (chunk) => (output += chunk)).once('data', () => child.kill('SIGINT'));
+    expect(await once(child, 'close')).toEqual([null, 'SIGINT']);
+    const changed = names.filter((name) => cars.read(`${name}.yaml`) === 'degree: 2\n');
+    expect(output).toBe(changed.map((name) => `Fixed ${name}.yaml: use degree 2, for ${name}.model.yaml\n`).join(''));
+  });
+
+  test('leaves what the baseline holds', () => {
+    const cars = project({ 'a.model.yaml': QUARTIC });
+    cars.check('--baseline', 'known.json', '--update-baseline', ...QUICK);
+    cars.write('b.model.yaml', QUARTIC);
+    expect(cars.json('--baseline', 'known.json', '--fix', ...QUICK).fixes).toEqual([
+      { file: 'b.model.yaml', title: 'use degree 2', changed: ['b.model.yaml'] },
+    ]);
+    expect(cars.read('a.model.yaml')).toBe(QUARTIC);
   });
 });
 

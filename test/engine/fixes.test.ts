@@ -198,6 +198,67 @@ describe('fix all', () => {
   });
 });
 
+describe('an ignored feature', () => {
+  const IGNORE = '# robustlint-ignore feature-sensitivity';
+  const NAMES = ['weight', 'displacement', 'horsepower', 'cylinders', 'acceleration', 'year'];
+  const listing = (item, comment = '') => NAMES.map((name, index) => (index === 0 ? comment : '') + item(name));
+  const yaml = (comment) =>
+    config(CARS, 'attack: { epsilon: 0.2 }', 'features:', ...listing((name) => `  - ${name}`, comment));
+  const script = (first) =>
+    [
+      'import pandas as pd',
+      'from sklearn.linear_model import LinearRegression',
+      "cars = pd.read_csv('data/cars.csv').dropna()",
+      'columns = [',
+      first,
+      ...NAMES.slice(1).map((name) => `    '${name}',`),
+      ']',
+      "LinearRegression().fit(cars[columns], cars['mpg'])",
+      '',
+    ].join('\n');
+  const notebook = (source) => JSON.stringify({ cells: [{ cell_type: 'code', source }], nbformat: 4 });
+  const json = (comment) =>
+    `{ "robustlint": 1, "data": { "path": "data/cars.csv", "target": "mpg" }, "features": [\n${listing((name) => `  "${name}"`, comment).join(',\n')}\n] }`;
+  const OWN = "    'weight',";
+  const FILES = [
+    [FILE, yaml(`  ${IGNORE}\n`), yaml().replace('  - weight\n', '')],
+    [
+      'crlf.model.yaml',
+      ...[yaml(`  ${IGNORE} by law\n`), yaml().replace('  - weight\n', '')].map((text) =>
+        text.replaceAll('\n', '\r\n'),
+      ),
+    ],
+    ['a.model.json', json(`  /* ${IGNORE.slice(2)} */\n`), json().replace('  "weight",\n', '')],
+    ['above.py', script(`    ${IGNORE}\n${OWN}`), script(OWN).replace(`${OWN}\n`, '')],
+    ['beside.py', script(`${OWN}  ${IGNORE}`), script(OWN).replace(`${OWN}\n`, '')],
+    ['a.ipynb', notebook(script(`${OWN}  ${IGNORE}`)), notebook(script(OWN).replace(`${OWN}\n`, ''))],
+  ];
+  const options = { verify: 'none', epsilon: 0.2, select: ['feature-count'] };
+  const fixing = (workspace, file, accepted) =>
+    new Engine({ cache: false }).fixAll(workspace.uri(file), options, workspace.work(), [], accepted);
+
+  test.each(FILES)('stays in %s, though another warning would remove it', async (file, text) => {
+    const workspace = tempWorkspace({ [file]: text, [`bare.${file}`]: text.replace('robustlint-ignore', 'remark') });
+    expect((await fixing(workspace, `bare.${file}`)).fix.title).toContain('"weight"');
+    expect((await fixing(workspace, file)).fix?.title ?? '').not.toContain('"weight"');
+  });
+
+  test('stays if a baseline holds its finding, and an accepted warning is not fixed', async () => {
+    const workspace = tempWorkspace({ [FILE]: yaml() });
+    const { passedOver } = await fixing(workspace, FILE, ['feature-sensitivity/weight']);
+    expect(passedOver).toEqual([expect.stringMatching(/since the baseline holds the finding on "weight"/)]);
+    expect(await fixing(workspace, FILE, ['feature-count/subset'])).toEqual({ passedOver: [] });
+  });
+
+  test.each(FILES)('takes its comment along when it is removed on request from %s', async (file, before, after) => {
+    const workspace = tempWorkspace({ [file]: before });
+    const removal = [{ kind: 'drop-features', names: ['weight'] }];
+    const engine = new Engine({ cache: false });
+    workspace.apply((await engine.whatIf(`${workspace.uri(file)}#0`, removal, options, workspace.work())).fix);
+    expect(workspace.read(file)).toBe(after);
+  });
+});
+
 describe('what if', () => {
   const ask = (workspace, changes) =>
     new Engine({ cache: false }).whatIf(`${workspace.uri(FILE)}#0`, changes, { verify: 'none' }, workspace.work());

@@ -154,7 +154,9 @@ export function asJson({ models, findings, fixes }: Result, { watch, fix }: Chec
     tool: { name: 'robustlint', version },
     models: models.map(model),
     findings: findings.map((found) => finding(found, modelIndex)),
-    fixes: fix ? fixes.map(({ uri, title }) => ({ file: pathOf(uri), title })) : undefined,
+    fixes: fix
+      ? fixes.map(({ uri, title, changed }) => ({ file: pathOf(uri), title, changed: changed.map(pathOf) }))
+      : undefined,
   };
   return plainJson(document, watch);
 }

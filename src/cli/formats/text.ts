@@ -81,15 +81,13 @@ export async function asText(result: Result, settings: CheckSettings, sources: S
   }
 
   const wrapped = (line: string): string => wrap(plain(line), look.columns).join('\n');
-  const fixing = [
-    ...result.fixes.map(({ uri, title }) => `Fixed ${pathOf(uri)}: ${title}`),
-    ...result.passedOver.map(({ uri, message }) => `${pathOf(uri)}: ${message}`),
-  ];
-  if (fixing.length > 0) blocks.push(fixing.map(wrapped).join('\n'));
+  const passedOver = result.passedOver.map(({ uri, message }) => `${pathOf(uri)}: ${message}`);
+  if (passedOver.length > 0) blocks.push(passedOver.map(wrapped).join('\n'));
   const chosen = chosenModels(result);
   if (chosen.length > 0) blocks.push(chosen.flatMap(modelLines).map(wrapped).join('\n'));
 
   const [verdict, ...asides] = summaryOf(result, settings).map(wrapped);
   blocks.push([look.paint('bold', verdict), ...asides].join('\n'));
-  return `${blocks.join('\n\n')}\n`;
+  // Each fix was printed as it was written.
+  return `${result.fixes.length > 0 ? '\n' : ''}${blocks.join('\n\n')}\n`;
 }
