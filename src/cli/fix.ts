@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { toPath } from '../host/uri';
 import { listed } from '../protocol/format';
 import type { DocumentEdit, Fix } from '../protocol/report';
-import { applyEdits } from '../text/edit';
+import { editedText } from '../text/edit';
 import type { Baseline } from './baseline';
 import { readIfPresent, save } from './files';
 import type { Linter } from './linter';
@@ -16,13 +16,6 @@ import type { CheckSettings } from './settings';
 import { Refusal } from './status';
 import { kindOf, type Target } from './targets';
 
-function edited({ uri, before, edits }: DocumentEdit): string {
-  return applyEdits(
-    before,
-    edits.map(({ start, end, text }) => ({ location: { uri, start, end }, text })),
-  );
-}
-
 /** A file's text now and after its edits, which are of the whole file or of its cells. */
 async function rewritten(uri: string, documents: DocumentEdit[]): Promise<{ before: string; after: string }> {
   const before = readIfPresent(toPath(uri)) ?? '';
@@ -32,12 +25,12 @@ async function rewritten(uri: string, documents: DocumentEdit[]): Promise<{ befo
   const [first] = documents;
   if (first.cell === undefined) {
     if (first.before !== before) throw changed;
-    return { before, after: edited(first) };
+    return { before, after: editedText(first) };
   }
   const { cellSources, withCellSources } = await import('../python/notebook/notebook');
   const sources = cellSources(before);
   if (documents.some(({ cell = 0, before: source }) => sources?.[cell - 1] !== source)) throw changed;
-  return { before, after: withCellSources(before, new Map(documents.map((each) => [each.cell ?? 0, edited(each)]))) };
+  return { before, after: withCellSources(before, new Map(documents.map((each) => [each.cell ?? 0, editedText(each)]))) };
 }
 
 /** Every file of a fix is checked before any is written. */

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import type { Fix } from '../protocol/report';
+import type { DocumentEdit, Fix } from '../protocol/report';
+import { editedText } from '../text/edit';
 import { LineIndex } from '../text/location';
 import { displayPath, editorUri, openDocument, toRange } from './documents';
 import { showError } from './notify';
@@ -10,8 +11,27 @@ function isSameText(a: string, b: string): boolean {
   return first === second;
 }
 
-/** Makes the fix as one undoable edit, if every document still holds the text that was analysed. */
-export async function applyFix({ title, documents, create, run }: Fix): Promise<boolean> {
+let lastEdit: Promise<unknown> = Promise.resolve();
+
+/**
+ * Makes the fix as one undoable edit, if every document still holds the text that was analysed. Fixes take turns, and
+ * one that is already there counts as made, so asking twice is asking once.
+ */
+export function applyFix(fix: Fix): Promise<boolean> {
+  const made = lastEdit.then(() => make(fix));
+  lastEdit = made.catch(() => undefined);
+  return made;
+}
+
+async function holds({ uri, text }: { uri: string; text: string }): Promise<boolean> {
+  try {
+    return isSameText((await openDocument({ uri })).getText(), text);
+  } catch {
+    return false;
+  }
+}
+
+async function make({ title, documents, create, run }: Fix): Promise<boolean> {
   if (run !== undefined) {
     // The run shows its own progress and errors.
     void vscode.commands.executeCommand('robustlint.record', run);
@@ -19,6 +39,8 @@ export async function applyFix({ title, documents, create, run }: Fix): Promise<
   }
   // Everything is opened first, so that nothing can be typed between the comparison and the edit.
   const opened = await Promise.all(documents.map(openDocument));
+  const isMade = (document: DocumentEdit, index: number) => isSameText(opened[index].getText(), editedText(document));
+  if (documents.length > 0 && documents.every(isMade)) return true;
   const edit = new vscode.WorkspaceEdit();
   for (const [index, { uri, before, edits }] of documents.entries()) {
     if (!isSameText(opened[index].getText(), before)) {
@@ -30,7 +52,7 @@ export async function applyFix({ title, documents, create, run }: Fix): Promise<
   }
   if (create) edit.createFile(editorUri(create.uri), { contents: Buffer.from(create.text) });
 
-  if (!(await vscode.workspace.applyEdit(edit))) {
+  if (!(await vscode.workspace.applyEdit(edit)) && !(create && (await holds(create)))) {
     showError(
       create ? `${displayPath(create.uri)} was not written. Does it exist already?` : `The editor refused: ${title}.`,
     );

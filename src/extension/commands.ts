@@ -8,7 +8,7 @@ import { activeUri } from './documents';
 import { isFaultReport } from './fault-report';
 import { hardenModel } from './harden';
 import { createConfig, openExample } from './new-config';
-import { showError, showInformation, withProgress } from './notify';
+import { isCancellation, showError, showInformation, withProgress } from './notify';
 import { Recorder } from './record';
 import type { Session } from './session';
 
@@ -130,7 +130,7 @@ export function registerCommands(
         try {
           await run(argument);
         } catch (error) {
-          if (!(error instanceof vscode.CancellationError)) showError((error as Error).message);
+          if (!isCancellation(error)) showError((error as Error).message);
         }
       }),
     ),

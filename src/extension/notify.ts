@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { labelText } from './plain-text';
+import { Cancelled } from './session';
 
 /** Work that ends sooner than this gets no notification. */
 const PROGRESS_DELAY_MS = 700;
@@ -12,6 +13,11 @@ export function showInformation(text: string): void {
   void vscode.window.showInformationMessage(labelText(text));
 }
 
+/** Whether work ended because the user stopped it, which calls for no message. */
+export function isCancellation(error: unknown): boolean {
+  return error instanceof Cancelled || error instanceof vscode.CancellationError;
+}
+
 /** Runs `work` with a signal that the token aborts. Gives undefined if it was. */
 export async function unlessCancelled<T>(
   token: vscode.CancellationToken,
@@ -22,7 +28,7 @@ export async function unlessCancelled<T>(
   try {
     return await work(stop.signal);
   } catch (error) {
-    if (stop.signal.aborted) return undefined;
+    if (stop.signal.aborted || isCancellation(error)) return undefined;
     throw error;
   } finally {
     listener.dispose();

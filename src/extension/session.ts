@@ -7,6 +7,12 @@ import { type Death, type WorkerListener, WorkerProcess } from './worker-process
 /** After this many deaths that no model explains, with no report between them, restarting is left to the user. */
 const MOST_UNEXPLAINED_DEATHS = 3;
 
+/** These are answered at once, and change nothing. */
+const QUICK_REQUESTS: Method[] = ['analyse', 'complete', 'hover', 'definition', 'explain'];
+
+/** What a request throws when the user cancels all work. */
+export class Cancelled extends Error {}
+
 interface SessionOptions {
   script: string;
   log(level: 'info' | 'error', message: string): void;
@@ -88,7 +94,9 @@ export class Session {
     this.worker?.send({ kind: 'focus', uri });
   }
 
+  /** Stops the analyses and the requests, so that no edit or file follows from them. */
   cancel(): void {
+    this.worker?.cancelRequests(QUICK_REQUESTS, new Cancelled('Cancelled.'));
     this.worker?.send({ kind: 'cancel-analyses' });
   }
 

@@ -14,6 +14,7 @@ export interface WorkerListener {
 }
 
 interface Pending {
+  method: Method;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
@@ -71,20 +72,27 @@ export class WorkerProcess {
   async request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
     signal?.throwIfAborted();
     const id = ++this.lastId;
-    const abort = () => {
-      this.send({ kind: 'cancel-request', id });
-      this.pending.get(id)?.reject(signal?.reason);
-    };
+    const abort = () => this.withdraw(id, signal?.reason);
     signal?.addEventListener('abort', abort);
     try {
       return await new Promise((resolve, reject) => {
-        this.pending.set(id, { resolve, reject });
+        this.pending.set(id, { method, resolve, reject });
         this.send({ kind: 'request', id, method, params });
       });
     } finally {
       this.pending.delete(id);
       signal?.removeEventListener('abort', abort);
     }
+  }
+
+  /** Stops the open requests, but for these kinds, and refuses them with `reason`. */
+  cancelRequests(spared: readonly Method[], reason: Error): void {
+    for (const [id, { method }] of this.pending) if (!spared.includes(method)) this.withdraw(id, reason);
+  }
+
+  private withdraw(id: number, reason: unknown): void {
+    this.send({ kind: 'cancel-request', id });
+    this.pending.get(id)?.reject(reason);
   }
 
   /** Ends the process, and refuses its open requests with this message. */

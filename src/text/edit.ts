@@ -14,3 +14,16 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   }
   return result + text.slice(copied);
 }
+
+/** A document's text after edits that are given by their offsets alone. */
+export function editedText(document: {
+  uri: string;
+  before: string;
+  edits: readonly { start: number; end: number; text: string }[];
+}): string {
+  const { uri, before, edits } = document;
+  return applyEdits(
+    before,
+    edits.map(({ start, end, text }) => ({ location: { uri, start, end }, text })),
+  );
+}

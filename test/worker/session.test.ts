@@ -1,5 +1,6 @@
 import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { Cancelled } from '../../src/extension/session';
 import { CARS, config, eventually, firstRows, open } from './support';
 
 const FILES = { 'cars.csv': CARS, 'a.model.yaml': config() };
@@ -245,6 +246,16 @@ describe('requests', () => {
     await expect(measuring).rejects.toThrow('enough');
     const { degrees } = await w.session.request('complexity', { model });
     expect(degrees.find(({ degree }) => degree === 3).terms).toBe(TERMS[3]);
+  });
+
+  test('Cancel Analysis ends Fix All, but not what typing waits for', async () => {
+    const w = open(FILES);
+    const fixing = w.session.request('fixAll', { uri: w.uri(A) });
+    const explaining = w.session.request('explain', { rule: 'config' });
+    w.session.cancel();
+    await expect(fixing).rejects.toThrow(Cancelled);
+    expect(await explaining).toContain('config');
+    expect((await w.session.request('fixAll', { uri: w.uri(A) })).fix.title).toContain('use degree 2');
   });
 
   test('the report page names each folder of a multi-root workspace, and no path of this machine', async () => {

@@ -29,7 +29,9 @@ export function registerControls(): void {
   provideVSCodeDesignSystem().register(...controls.map((control) => control()));
 }
 
-export function button(label: string, click: () => void, { primary = false, disabled = false } = {}): HTMLElement {
+export function button(label: string, act: () => void, { primary = false, disabled = false } = {}): HTMLElement {
+  // The second click of a double click may even land on another button, drawn since the first.
+  const click = (event: Event) => (event as MouseEvent).detail < 2 && act();
   return h(
     'vscode-button',
     { appearance: primary ? 'primary' : 'secondary', disabled, 'data-key': label, click },

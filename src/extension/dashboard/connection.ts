@@ -5,6 +5,7 @@ import type { GamingDetail, GamingDraft } from '../../protocol/gaming';
 import type { BudgetPoint, Change, Complexity } from '../../protocol/model';
 import type { FileReport, Fix, ModelReport } from '../../protocol/report';
 import { listingOf, named, subjectsOf } from '../../protocol/subjects';
+import { isCancellation } from '../notify';
 import type { Services } from '../services';
 import { Inquiry } from './inquiry';
 import type { Selection } from './selection';
@@ -37,6 +38,8 @@ export class Connection implements vscode.Disposable {
   private shown: { subject?: Subject; report?: FileReport } | undefined;
   /** The edit that makes the trial on show. */
   private trialFix: Fix | undefined;
+  /** The fix that was last made from the report on show. Asked for again, it would be sought in the edited text. */
+  private made: { finding: string; fix: Fix } | undefined;
 
   constructor(
     private readonly frame: vscode.WebviewView | vscode.WebviewPanel,
@@ -47,7 +50,9 @@ export class Connection implements vscode.Disposable {
       services.onDidChange(() => this.update()),
       selection.onDidChange(() => this.update()),
       frame.webview.onDidReceiveMessage((message: FromDashboard) =>
-        this.receive(message).catch((error: unknown) => services.showError((error as Error).message)),
+        this.receive(message).catch((error: unknown) => {
+          if (!isCancellation(error)) services.showError((error as Error).message);
+        }),
       ),
     ];
   }
@@ -73,6 +78,7 @@ export class Connection implements vscode.Disposable {
     // A comment or a finished confirmation makes a new report, but the curves still hold.
     const curvesHold = numbersOf(subject?.model) === numbersOf(this.shown?.subject?.model);
     this.shown = { subject, report };
+    this.made = undefined;
     const displayPath = (uri: string) => this.services.displayPath(uri);
     this.post({ kind: 'subject', subject: subject && named(subject, displayPath), curvesHold });
     for (const inquiry of curvesHold ? [this.trial] : this.inquiries) inquiry.abandon();
@@ -127,10 +133,15 @@ export class Connection implements vscode.Disposable {
   }
 
   private async fix(uri: string, finding: string, title: string): Promise<void> {
-    const fixes = await this.services.request('fixes', { uri, finding });
-    const fix = fixes.find((offered) => offered.title === title);
-    if (fix && !fix.withheld) await this.services.applyFix(fix);
-    else this.services.showError(`${title}: this was not done, since ${fix?.withheld ?? 'the finding has changed'}.`);
+    const isRepeat = () => this.made?.finding === finding && this.made.fix.title === title;
+    const fixes = isRepeat() ? [] : await this.services.request('fixes', { uri, finding });
+    const fix = isRepeat() ? this.made?.fix : fixes.find((offered) => offered.title === title);
+    if (!fix || fix.withheld) {
+      this.services.showError(`${title}: this was not done, since ${fix?.withheld ?? 'the finding has changed'}.`);
+      return;
+    }
+    this.made = { finding, fix };
+    if (!(await this.services.applyFix(fix))) this.made = undefined;
   }
 
   private async setUpGaming(model: string, draft: GamingDraft, signal: AbortSignal): Promise<undefined> {

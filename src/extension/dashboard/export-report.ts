@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { isCancellation } from '../notify';
 import type { Services } from '../services';
 
 const FILE_NAME = 'robustlint-report.html';
@@ -30,7 +31,8 @@ export async function exportReport(context: vscode.ExtensionContext, services: S
     );
     await vscode.workspace.fs.writeFile(target, Buffer.from(page));
   } catch (error) {
-    if (!stop.signal.aborted) services.showError(`The report was not written. ${(error as Error).message}`);
+    if (!stop.signal.aborted && !isCancellation(error))
+      services.showError(`The report was not written. ${(error as Error).message}`);
     return;
   }
   // A browser cannot open a file that lies on a remote machine.
