@@ -3,6 +3,7 @@ import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { describe, expect, test } from 'vitest';
+import { lineHashes } from '../../src/cli/formats/line-hash';
 import { CARS, NOTEBOOK, QUARTIC, QUICK, SOUND, useCli } from './support/project';
 
 const project = useCli();
@@ -50,6 +51,9 @@ describe('SARIF', () => {
     for (const { help } of tool.driver.rules) expect(help.text.length).toBeGreaterThan(100);
 
     expect(NOTEBOOK.split('\n')[places[1].region.startLine - 1]).toContain('degree=4');
+    expect(results[1].partialFingerprints.primaryLocationLineHash).toBe(
+      lineHashes(NOTEBOOK)(places[1].region.startLine),
+    );
     expect(results[1].message.text).toMatch(/^Cell 3, line 2: /);
   });
 
@@ -64,9 +68,19 @@ describe('SARIF', () => {
     const before = results({ 'a.model.yaml': QUARTIC, 'b.model.yaml': QUARTIC });
     const [after] = results({ 'a.model.yaml': `# moved\n${QUARTIC.replace('degree: 4', 'degree: 5')}` });
     expect(after.message).not.toEqual(before[0].message);
-    expect(after.partialFingerprints).toEqual(before[0].partialFingerprints);
-    expect(after.partialFingerprints).not.toEqual(before[1].partialFingerprints);
+    const [first, second, moved] = [...before, after].map((result) => result.partialFingerprints['robustlint/v1']);
+    expect(moved).toBe(first);
+    expect(moved).not.toBe(second);
   });
+
+  // The expected values are what GitHub's upload action gives for these texts.
+  test.each([
+    ['', 1, 'c129715d7a2bc9a3:1'],
+    [' a\nb\n  \t\tc\n d', 2, '54703d4cd895b18:1'],
+    [' a\r\nb\r  \t\tc\r\n d', 1, '271789c17abda88f:1'],
+    ['Lorem ipsum dolor sit amet.\n'.repeat(10), 6, 'a7f2ff13bc495cf2:6'],
+    ['Lorem ipsum dolor sit amet.\n'.repeat(10), 7, 'a7f2ff1481e87703:1'],
+  ])("gives GitHub's hash of a line, case %#", (text, line, hash) => expect(lineHashes(text)(line)).toBe(hash));
 });
 
 test('JUnit fails the cases that fail the run', () => {

@@ -13,11 +13,11 @@ export class Documents {
   constructor(private readonly sources: Sources) {}
 
   /** The whole file, or undefined if it cannot be read. */
-  file({ uri, cell }: Place): Promise<string | undefined> {
+  file({ uri }: Place): Promise<string | undefined> {
     const text =
       this.texts.get(uri) ??
       this.sources
-        .text(uri, cell === undefined ? TEXT_LIMIT : NOTEBOOK_LIMIT)
+        .text(uri, /\.ipynb$/i.test(uri) ? NOTEBOOK_LIMIT : TEXT_LIMIT)
         .then((read) => ('text' in read ? read.text : undefined));
     this.texts.set(uri, text);
     return text;

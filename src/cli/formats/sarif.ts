@@ -11,6 +11,8 @@ import { plain, plainJson } from '../plain';
 import { type Result, shownFindings } from '../result';
 import type { CheckSettings } from '../settings';
 import { exitStatus } from '../status';
+import { Documents } from './documents';
+import { lineHashes } from './line-hash';
 import { findingsOnDisk } from './on-disk';
 import { summaryOf } from './summary';
 
@@ -53,7 +55,7 @@ function descriptor(name: RuleName): Sarif.ReportingDescriptor {
   };
 }
 
-function sarifResult(finding: Finding, fingerprint: string): Sarif.Result {
+function sarifResult(finding: Finding, fingerprint: string, primaryLocationLineHash?: string): Sarif.Result {
   return {
     ruleId: finding.rule,
     ruleIndex: RULE_NAMES.indexOf(finding.rule),
@@ -65,7 +67,7 @@ function sarifResult(finding: Finding, fingerprint: string): Sarif.Result {
       physicalLocation: physicalLocation(other.place),
       message: message(other.message),
     })),
-    partialFingerprints: { 'robustlint/v1': fingerprint },
+    partialFingerprints: { 'robustlint/v1': fingerprint, ...(primaryLocationLineHash && { primaryLocationLineHash }) },
   };
 }
 
@@ -80,9 +82,19 @@ function fingerprints(findings: readonly Finding[]): string[] {
   });
 }
 
+/** A finding on a file that cannot be read has none. */
+async function hashesOfLines(findings: readonly Finding[], sources: Sources): Promise<(string | undefined)[]> {
+  const [documents, files] = [new Documents(sources), new Map<string, ReturnType<typeof lineHashes>>()];
+  for (const { place } of findings) {
+    const text = files.has(place.uri) ? undefined : await documents.file(place);
+    if (text !== undefined) files.set(place.uri, lineHashes(text));
+  }
+  return findings.map(({ place }) => files.get(place.uri)?.(place.range.start.line));
+}
+
 export async function asSarif(result: Result, settings: CheckSettings, sources: Sources): Promise<string> {
   const findings = await findingsOnDisk(shownFindings(result, settings.hints), sources);
-  const hashes = fingerprints(findings);
+  const [hashes, lines] = [fingerprints(findings), await hashesOfLines(findings, sources)];
   const [verdict] = summaryOf(result, settings);
   const invocation: Sarif.Invocation = {
     executionSuccessful: true,
@@ -97,7 +109,7 @@ export async function asSarif(result: Result, settings: CheckSettings, sources: 
         tool: { driver: { name: 'robustlint', version, semanticVersion: version, rules: RULE_NAMES.map(descriptor) } },
         invocations: [invocation],
         columnKind: 'utf16CodeUnits',
-        results: findings.map((finding, index) => sarifResult(finding, hashes[index])),
+        results: findings.map((finding, index) => sarifResult(finding, hashes[index], lines[index])),
       },
     ],
   };
