@@ -29,8 +29,9 @@ export interface ProjectSettings {
 /** From the nearest pyproject.toml above the file that has the section. */
 export async function readProjectSettings(uri: string, sources: Sources): Promise<ProjectSettings> {
   const none = { attack: {}, rules: {}, columns: new Map<string, ColumnSettings>(), excluded: false, problems: [] };
+  const files = new ConfigFiles(sources);
   try {
-    const project = await findProject(uri, sources);
+    const project = await findProject(uri, files);
     if (!project) return none;
     const { keys, node } = project.section;
     return {
@@ -44,11 +45,12 @@ export async function readProjectSettings(uri: string, sources: Sources): Promis
       problems: [],
     };
   } catch (error) {
-    return { ...none, problems: problemsOf(error) };
+    return { ...none, problems: files.discreet(problemsOf(error)) };
   }
 }
 
-async function findProject(uri: string, sources: Sources) {
+async function findProject(uri: string, files: ConfigFiles) {
+  const { sources } = files;
   let [previous, candidate] = ['', sources.resolve(uri, 'pyproject.toml')];
   while (candidate !== previous) {
     const result = await sources.text(candidate, SIZE_LIMIT);
@@ -59,7 +61,6 @@ async function findProject(uri: string, sources: Sources) {
     if ('text' in result && result.text.includes('robustlint')) {
       const document = await parseDocument(candidate, result.text);
       const section = nodeAt(document.root, ['tool', 'robustlint']);
-      const files = new ConfigFiles(sources);
       if (section ?? (document.faults.length > 0 && result.text.includes('tool.robustlint'))) {
         const root = files.add(document);
         const folder = candidate.slice(0, candidate.lastIndexOf('/') + 1);

@@ -62,7 +62,7 @@ export async function readConfig(uri: string, sources: Sources, { named = false 
   } catch (error) {
     reading.problems = problemsOf(error);
   }
-  return { ...reading, recognised: true, ignores: files.ignores() };
+  return { ...reading, recognised: true, problems: files.discreet(reading.problems), ignores: files.ignores() };
 }
 
 /** For a file that could not be read: other tools keep large JSON under our names, and a scan must pass over it. */

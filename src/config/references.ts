@@ -1,8 +1,9 @@
-import type { IgnoreComment, Sources } from '../spec/reading';
+import type { IgnoreComment, Problem, Sources } from '../spec/reading';
 import { fileName } from '../table/fault';
-import type { Location } from '../text/location';
+import { LineIndex, type Location } from '../text/location';
 import { loadDocument } from './document';
 import { readIgnores } from './ignores';
+import { formatOf } from './names';
 import { pathText } from './places';
 import { configProblem, quoted, refuse, refuseAny, suggestion } from './refusal';
 import { childrenOf, DEPTH_LIMIT, type Document, type Entry, entryAt, type Node, nodeAt, SIZE_LIMIT } from './tree';
@@ -16,6 +17,8 @@ interface Found {
 /** The files that one config draws on, each parsed once. */
 export class ConfigFiles {
   private readonly documents = new Map<string, Document>();
+  /** The files that may be no settings at all, and where each was first named. */
+  private readonly strangers = new Map<string, Location>();
   /** A file within the size limit has fewer values than this, so only references can pass it. */
   private valuesLeft = SIZE_LIMIT;
 
@@ -32,8 +35,33 @@ export class ConfigFiles {
   /** The root of the file at a path that the user wrote at `where`. */
   async open(path: string, where: Location): Promise<Node> {
     const uri = path === '' ? where.uri : this.sources.resolve(where.uri, path);
-    const document = this.documents.get(uri) ?? (await loadDocument(uri, this.sources));
-    return 'fault' in document ? refuse('config', document.fault, where) : this.add(document);
+    const known = this.documents.get(uri);
+    const document = known ?? (await loadDocument(uri, this.sources));
+    if ('fault' in document) refuse('config', document.fault, where);
+    if (!known && (!formatOf(uri) || document.root?.kind === 'scalar')) this.strangers.set(uri, where);
+    return this.add(document);
+  }
+
+  /**
+   * Any text reads as YAML, so a wrong path could put a private file into an error, and from there into a log. A problem
+   * in such a file moves to the reference, and quotes nothing.
+   */
+  discreet(problems: readonly Problem[]): Problem[] {
+    const told = problems.map((problem) => {
+      const { uri, start } = problem.location;
+      const where = this.strangers.get(uri);
+      if (!where) return problem;
+      const { line } = new LineIndex(this.documents.get(uri)?.text ?? '').position(start);
+      const fault = `What ${fileName(uri)} holds at line ${line} cannot be used here.`;
+      return configProblem(`${fault} Name a value in a YAML, JSON or TOML file, as in "params.yaml#/degree".`, where);
+    });
+    const isHidden = (problem: Problem) => this.strangers.has(problem.location.uri);
+    const once = told.filter(
+      (problem, index) =>
+        problem === problems[index] || told.findIndex((other) => other.location === problem.location) === index,
+    );
+    // One such file may lead to another.
+    return once.some(isHidden) ? this.discreet(once) : once;
   }
 
   ignores(): IgnoreComment[] {
@@ -105,7 +133,10 @@ export class ConfigFiles {
       const parent = (await this.follow(found, followed)).node;
       const child = nodeAt(parent, [key]);
       if (!child) {
-        const advice = suggestion(key, parent.kind === 'mapping' ? [...parent.entries.keys()] : [], 'keys there');
+        const keys = parent.kind === 'mapping' ? [...parent.entries.keys()] : [];
+        const advice = this.strangers.has(parent.document.uri)
+          ? 'Check the path.'
+          : suggestion(key, keys, 'keys there');
         refuse('config', `${fileName(parent.document.uri)} has no ${quoted(key)} at this place. ${advice}`, where);
       }
       found = { node: child, entry: entryAt(parent, [key]) };

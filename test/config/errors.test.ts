@@ -98,6 +98,21 @@ describe('an error sits on the token and says what to change', () => {
     ['d.data.yaml', 'robustlint: 1\npath: t.csv\ntarget: y\nweigth: a', 'weigth', 'Did you mean "weight"?'],
   ])('%#: %s', (name, text, token, words) => expectOne(new Folder({ [name]: text }), 'config', token, words));
 
+  test.each([
+    [`${MODEL}attack: { $ref: ../o.txt }`, 'hidden words\nand more hidden words'],
+    [`${MODEL}attack: { $ref: ../o.txt }`, 'hidden: 1\nalso hidden: 2'],
+    [`${MODEL}attack: { $ref: ../o.txt }`, '# hidden'],
+    [`${MODEL}attack: { $ref: ../o.txt }`, '!hidden! [hidden'],
+    [`${MODEL}attack: { $ref: "../o.txt#/norm" }`, 'hidden: 1'],
+    [`${HEAD}features: [{ $ref: ../o.txt }]`, 'hidden'],
+    ['robustlint: 1\ndata: { path: { $ref: ../o.txt }, target: y }\nfeatures: [a]', 'hidden'],
+  ])('on the reference, for a file that is not settings, which is not quoted: %#', async (text, outside) => {
+    const problems = await yaml(text, { '../o.txt': outside }).problems();
+    expect(problems).toEqual([
+      ['config', expect.stringMatching(/^\.\.\/o\.txt/), expect.not.stringContaining('hidden')],
+    ]);
+  });
+
   test('in the file that a reference or a data path leads to', async () => {
     const referring = yaml(`${MODEL}attack: { norm: { $ref: "p.json#/n/0" } }`, { 'p.json': '{ "n": [0] }' });
     await expectOne(referring, 'config', 'p.json: 0', '"norm"');
