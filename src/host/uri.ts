@@ -2,6 +2,11 @@ import { realpathSync } from 'node:fs';
 import path, { type PlatformPath } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
+/** The servers whose names a URL keeps as its host. It drops `localhost` and `name@SSL`, and reads digits as an address. */
+const PLAIN_SERVER = /^\\\\(?!localhost\\)(\.|[a-z][\w$-]*(\.[a-z][\w$-]*)*)\\/i;
+/** Any other server goes into the path, as RFC 8089 allows. */
+const SERVER_IN_PATH = 'file:////';
+
 /** Converts between the paths of one platform and URIs, with one spelling for each file. */
 export class Paths {
   private readonly windows: boolean;
@@ -16,13 +21,26 @@ export class Paths {
 
   /** A final separator is kept, as the mark of a folder. */
   toUri(file: string): string {
-    const absolute = this.inStoredCase(this.platform.resolve(file));
-    const spelt = this.windows ? absolute.replace(/^[A-Z]:/, (drive) => drive.toLowerCase()) : absolute;
-    const { href } = pathToFileURL(spelt, { windows: this.windows });
+    const absolute = this.platform.resolve(file);
+    const href = this.windows
+      ? this.windowsUri(absolute)
+      : pathToFileURL(this.inStoredCase(absolute), { windows: false }).href;
     return (file.endsWith('/') || file.endsWith(this.platform.sep)) && !href.endsWith('/') ? `${href}/` : href;
   }
 
+  private windowsUri(absolute: string): string {
+    const short = absolute.replace(/^\\\\\?\\UNC\\/i, '\\\\').replace(/^\\\\[?.]\\(?=[a-z]:)/i, '');
+    const spelt = this.inStoredCase(short).replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
+    if (!spelt.startsWith('\\\\') || PLAIN_SERVER.test(spelt)) return pathToFileURL(spelt, { windows: true }).href;
+    const serverFirst = spelt
+      .replaceAll('\\', '/')
+      .replace(/^\/(\/[^/]*)/, (_, server: string) => server.toLowerCase());
+    return SERVER_IN_PATH + pathToFileURL(serverFirst, { windows: false }).pathname.slice(1);
+  }
+
   toPath(uri: string): string {
+    if (this.windows && uri.startsWith(SERVER_IN_PATH))
+      return decodeURIComponent(uri.slice('file://'.length)).replaceAll('/', '\\');
     return fileURLToPath(uri, { windows: this.windows });
   }
 
@@ -64,7 +82,7 @@ export function isFileUri(uri: string): boolean {
   return uri.startsWith('file:');
 }
 
-const IGNORES_CASE = process.platform === 'win32' || process.platform === 'darwin';
+export const IGNORES_CASE = process.platform === 'win32' || process.platform === 'darwin';
 export const PATHS = new Paths(path, IGNORES_CASE ? realpathSync.native : undefined);
 
 export const toUri = (file: string): string => PATHS.toUri(file);

@@ -1,6 +1,7 @@
 import { posix, win32 } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Paths } from '../../src/host/uri';
+import { ProcessState } from '../../src/python/stdlib/process';
 
 describe('on Windows', () => {
   const disk = ['C:\\Users', 'C:\\Users\\Ünal', 'C:\\Users\\Ünal\\Cars.csv'];
@@ -34,6 +35,19 @@ describe('on Windows', () => {
   ])('%s resolves', (written, uri) => {
     expect(paths.resolve('file:///c:/Users/models/a.model.yaml', written)).toBe(uri);
   });
+
+  test.each(['server', 'wsl$', 'wsl.localhost', 'localhost', 'files@ssl@443', 'my server', '1234', '10.0.0.1', 'büro'])(
+    'a share on %s survives the round trip, and holds its own files',
+    (server) => {
+      const share = `\\\\${server}\\team\\`;
+      const uri = paths.toUri(`${share}50% #1\\a.model.yaml`);
+      expect(paths.toPath(uri)).toBe(`${share}50% #1\\a.model.yaml`);
+      expect(paths.toUri(`\\\\?\\UNC\\${server.toUpperCase()}\\team\\50% #1\\a.model.yaml`)).toBe(uri);
+      expect(paths.toPath(paths.resolve(uri, '../../a.csv'))).toBe(`${share}a.csv`);
+      expect(paths.displayPath(uri, paths.toUri(share))).toBe('50% #1/a.model.yaml');
+      expect(paths.toUri(ProcessState.pathOf(uri))).toBe(uri);
+    },
+  );
 
   test('paths are shown with forward slashes', () => {
     expect(paths.displayPath(cars, 'C:\\USERS')).toBe('Ünal/Cars.csv');

@@ -8,9 +8,18 @@ import { Constant, Immutable, NONE, PyObject, refuse, type Value } from '../valu
 import { filesBeneath, openFile, readText } from './files';
 import { isAbsolute, joinPaths, ProcessState } from './process';
 
+/** Exactly two slashes begin the name of a server, and Python keeps them. */
+function serverMark(path: string): string {
+  return /^\/\/[^/]/.test(path) ? '/' : '';
+}
+
+function normalised(path: string): string {
+  return serverMark(path) + posix.normalize(path).replace(/(?<=.)\/$/, '');
+}
+
 function absolute(path: string, context: Context): string {
   const whole = isAbsolute(path) ? path : joinPaths([context.singleton(ProcessState).currentFolder(context), path]);
-  return posix.normalize(whole).replace(/(?<=.)\/$/, '');
+  return normalised(whole);
 }
 
 async function exists(path: string, context: Context): Promise<Constant> {
@@ -34,7 +43,7 @@ class Path extends Immutable {
   constructor(path: string) {
     super();
     const parts = path.split('/').filter((part) => part !== '' && part !== '.');
-    this.path = (path.startsWith('/') ? '/' : '') + parts.join('/') || '.';
+    this.path = serverMark(path) + (path.startsWith('/') ? '/' : '') + parts.join('/') || '.';
   }
 
   override text(): string {
@@ -165,7 +174,7 @@ export const PATHS: Library = {
   'os.path.splitext': onPath((path) => [path.slice(0, path.length - posix.extname(path).length), posix.extname(path)]),
   'os.path.abspath': onPath(absolute),
   'os.path.realpath': 'os.path.abspath',
-  'os.path.normpath': onPath((path) => posix.normalize(path).replace(/(?<=.)\/$/, '')),
+  'os.path.normpath': onPath(normalised),
   'os.path.expanduser': 'os.fspath',
   'os.path.exists': { parameters: 'path', run: (call) => exists(asPath(call.value('path')), call.context) },
   'os.path.isfile': 'os.path.exists',

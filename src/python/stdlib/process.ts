@@ -13,7 +13,8 @@ export class ProcessState extends PyObject {
 
   /** The path of a file, with forward slashes. */
   static pathOf(uri: string): string {
-    return decodeURIComponent(new URL(uri).pathname).replace(/^\/(?=[a-z]:)/i, '');
+    const { host, pathname } = new URL(uri);
+    return (host && `//${host}`) + decodeURIComponent(pathname).replace(/^\/(?=[a-z]:)/i, '');
   }
 
   /** The current folder, taken to be the script's. */
