@@ -16,7 +16,7 @@ export async function openBaseline({ baseline, updateBaseline }: CheckSettings):
 export async function check(paths: readonly string[], settings: CheckSettings): Promise<number> {
   const selection = select(paths);
   const baseline = await openBaseline(settings);
-  const targets = await findTargets(selection);
+  const targets = findTargets(selection);
   const linter = new Linter(lintOptions(settings), targets.length > 1 || settings.fix === true);
 
   const fixing = settings.fix ? await (await import('./fix')).fixAll(linter, targets, settings, baseline) : undefined;

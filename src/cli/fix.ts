@@ -1,5 +1,6 @@
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { repositoryOf } from '../host/scan';
 import { toPath } from '../host/uri';
 import { listed } from '../protocol/format';
 import type { DocumentEdit, Fix } from '../protocol/report';
@@ -11,10 +12,9 @@ import { print } from './output';
 import { pathOf } from './paths';
 import { plain } from './plain';
 import type { Result } from './result';
-import { scan } from './scan';
 import type { CheckSettings } from './settings';
 import { Refusal } from './status';
-import { kindOf, type Target } from './targets';
+import { scan, type Target } from './targets';
 
 /** A file's text now and after its edits, which are of the whole file or of its cells. */
 async function rewritten(uri: string, documents: DocumentEdit[]): Promise<{ before: string; after: string }> {
@@ -68,12 +68,6 @@ async function announce(line: string, { format }: CheckSettings): Promise<void> 
   else console.error(plain(line));
 }
 
-/** The git repository that holds a folder, if one does. */
-function repositoryOf(folder: string): string | undefined {
-  if (kindOf(join(folder, '.git')) !== 'absent') return folder;
-  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
-}
-
 /** For each file its repository, else the current folder if that holds it, else its own folder. */
 function projectsOf(uris: readonly string[]): string[] {
   const projects = uris.map((uri) => {
@@ -92,7 +86,7 @@ interface Fixing extends Pick<Result, 'fixes' | 'passedOver'> {
 export async function fixAll(linter: Linter, targets: readonly Target[], settings: CheckSettings, baseline?: Baseline): Promise<Fixing> {
   // A model that shares a value need not be among the files that were named, so the project is searched for it too.
   const uris = targets.map(({ uri }) => uri);
-  const neighbours = [...new Set([...uris, ...(await scan(projectsOf(uris)))])];
+  const neighbours = [...new Set([...uris, ...scan(projectsOf(uris))])];
   const fixing: Fixing = { fixes: [], passedOver: [], refusals: [] };
   await linter.each(targets, async ({ uri, named }, work, progress) => {
     const others = neighbours.filter((other) => other !== uri);

@@ -1,39 +1,64 @@
-import type { Stats } from 'node:fs';
-import { basename, join, relative } from 'node:path';
-import { type FSWatcher, watch } from 'chokidar';
-import { isGitIgnored } from 'globby';
+import { join } from 'node:path';
 import { isLintable } from '../engine/files';
-import { toUri } from '../host/uri';
+import { FolderWatches } from '../host/folder-watches';
+import { Scan, SCAN_SETTINGS } from '../host/scan';
 import { complain } from './output';
-import { FOREIGN_FOLDERS, isEnvironment, WALK } from './scan';
+import { kindOf } from './targets';
 
-/** Says when a scan of a folder might find other files than before. */
+/** Long enough for a checkout or an unpacked archive to cost a few scans, not one for each file. */
+const GATHER_MS = 30;
+
+/** Says when a scan of some folders might find other files than before. */
 export class FolderWatcher {
-  private watcher?: FSWatcher;
+  private readonly watches = new FolderWatches(
+    (folder, name) => this.hear(folder, name),
+    (folder, code) => this.warn(folder, code),
+  );
+  private scanned = new Set<string>();
+  private hasWarned = false;
+  private timer?: NodeJS.Timeout;
 
   constructor(
-    private readonly folder: string,
-    private readonly onNews: (uri: string) => void,
+    private readonly folders: readonly string[],
+    private readonly isKnown: (path: string) => boolean,
+    private readonly onNews: () => void,
   ) {}
 
-  /** Starts anew whenever a .gitignore changes, since that decides which folders are worth watching. */
-  async start(): Promise<void> {
-    const { folder } = this;
-    const gitIgnores = await isGitIgnored({ ...WALK, cwd: folder });
-    const ignored = (path: string, stats?: Stats): boolean => {
-      if (!stats || relative(folder, path) === '') return false;
-      if (!stats.isDirectory()) return basename(path) !== '.gitignore' && !isLintable(toUri(path));
-      return FOREIGN_FOLDERS.includes(basename(path)) || gitIgnores(join(path, '/')) || isEnvironment(path);
-    };
-    const watcher = watch(folder, { ignored, ignoreInitial: true, followSymlinks: false, ignorePermissionErrors: true })
-      .on('error', (error) => complain(`New files in ${folder} may be missed: ${String(error)}`))
-      .on('all', (event, path) => {
-        if (basename(path) === '.gitignore') void this.start().then(() => this.onNews(toUri(path)));
-        else if (event === 'add') this.onNews(toUri(path));
-      });
-    await new Promise<void>((resolve) => watcher.once('ready', resolve));
-    const earlier = this.watcher;
-    this.watcher = watcher;
-    await earlier?.close();
+  /** Each folder is watched before it is read, so that no file can fall between the two. */
+  start(): void {
+    this.scanned = new Set();
+    this.watches.replace(() => {
+      for (const folder of this.folders) {
+        this.watches.addWayTo(join(folder, '.gitignore'));
+        new Scan(folder).paths((inner) => {
+          this.scanned.add(inner);
+          this.watches.add(inner);
+        });
+      }
+    });
+  }
+
+  private hear(folder: string, name: string | undefined): void {
+    if (this.timer ?? (name !== undefined && !this.matters(folder, name))) return;
+    this.timer = setTimeout(() => {
+      this.timer = undefined;
+      this.start();
+      this.onNews();
+    }, GATHER_MS);
+  }
+
+  private matters(folder: string, name: string): boolean {
+    if (this.watches.isStep(name)) return true;
+    if (!this.scanned.has(folder)) return false;
+    const path = join(folder, name);
+    if (SCAN_SETTINGS.includes(name) || this.scanned.has(path) || kindOf(path) === 'folder') return true;
+    return isLintable(name) && !this.isKnown(path);
+  }
+
+  /** The system's limit on watches is the one failure that loses changes and that the user can mend. */
+  private warn(folder: string, code: string): void {
+    if (this.hasWarned || (code !== 'ENOSPC' && code !== 'EMFILE')) return;
+    this.hasWarned = true;
+    complain(`New files in ${folder} may be missed, since the system allows no more watches. Name fewer folders.`);
   }
 }

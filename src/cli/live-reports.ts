@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { toPath } from '../host/uri';
+import { toPath, toUri } from '../host/uri';
 import { DependencyWatcher } from '../host/watcher';
 import type { FileReport } from '../protocol/report';
 import type { Sources } from '../spec/reading';
+import { FolderWatcher } from './folder-watcher';
 import type { Linter } from './linter';
 import { findTargets, kindOf, type Selection, type Target } from './targets';
 
@@ -21,10 +22,6 @@ export class LiveReports {
 
   private readonly watcher = new DependencyWatcher((uris) => this.invalidate(uris));
   private watched = new Set<string>();
-  private watching = Promise.resolve();
-
-  private scanning = Promise.resolve();
-  private isScanDue = false;
   private lastTurn = 0;
 
   constructor(
@@ -32,13 +29,10 @@ export class LiveReports {
     private readonly linter: Linter,
   ) {}
 
-  async start(): Promise<void> {
-    if (this.selection.folders.length > 0) {
-      const { FolderWatcher } = await import('./folder-watcher');
-      const watchers = this.selection.folders.map((folder) => new FolderWatcher(folder, (uri) => this.notice(uri)));
-      await Promise.all(watchers.map((watcher) => watcher.start()));
-    }
-    await this.rescan();
+  start(): void {
+    const isKnown = (path: string): boolean => this.targets.some(({ uri }) => uri === toUri(path));
+    new FolderWatcher(this.selection.folders, isKnown, () => this.rescan()).start();
+    this.rescan();
   }
 
   /** The reports at once the first time, and afterwards when they have been brought up to date with a change. */
@@ -63,7 +57,7 @@ export class LiveReports {
 
     // A scanned file that is deleted just goes. It stays watched, since many editors delete a file to save it.
     const due = targets.filter(({ uri, named }) => !reports.has(uri) && (named || kindOf(toPath(uri)) === 'file'));
-    await this.alsoWatch(targets.map(({ uri }) => uri));
+    this.alsoWatch(targets.map(({ uri }) => uri));
     await linter.each(
       due,
       async (target, { compute, sources }) => {
@@ -94,22 +88,25 @@ export class LiveReports {
 
   /** A file is watched before it is read, so that no change can fall between the two. */
   private watchingFirst(sources: Sources): Sources {
+    const watched = (uri: string): string => {
+      this.alsoWatch([uri]);
+      return uri;
+    };
     return {
-      text: (uri, limit) => this.alsoWatch([uri]).then(() => sources.text(uri, limit)),
-      table: (uri, request) => this.alsoWatch([uri]).then(() => sources.table(uri, request)),
+      text: (uri, limit) => sources.text(watched(uri), limit),
+      table: (uri, request) => sources.table(watched(uri), request),
       resolve: (from, path) => sources.resolve(from, path),
       root: (uri) => sources.root(uri),
     };
   }
 
-  private alsoWatch(uris: readonly string[]): Promise<void> {
+  private alsoWatch(uris: readonly string[]): void {
     if (uris.some((uri) => !this.watched.has(uri))) this.watch(new Set([...this.watched, ...uris]));
-    return this.watching;
   }
 
   private watch(uris: Set<string>): void {
     this.watched = uris;
-    this.watching = this.watching.then(() => this.watcher.watch(uris));
+    this.watcher.watch(uris);
   }
 
   private forgetAllBut(targets: readonly Target[], current: readonly FileReport[]): void {
@@ -119,20 +116,10 @@ export class LiveReports {
     if (needed.size !== this.watched.size) this.watch(needed);
   }
 
-  private notice(uri: string): void {
-    if (!this.isScanDue && !this.targets.some((target) => target.uri === uri)) void this.rescan();
-  }
-
-  /** One scan at a time, and one more for all the files that appear meanwhile. */
-  private rescan(): Promise<void> {
-    this.isScanDue = true;
-    this.scanning = this.scanning.then(async () => {
-      this.isScanDue = false;
-      const targets = await findTargets(this.selection);
-      if (JSON.stringify(targets) === JSON.stringify(this.targets)) return;
-      this.targets = targets;
-      this.invalidate([]);
-    });
-    return this.scanning;
+  private rescan(): void {
+    const targets = findTargets(this.selection);
+    if (JSON.stringify(targets) === JSON.stringify(this.targets)) return;
+    this.targets = targets;
+    this.invalidate([]);
   }
 }

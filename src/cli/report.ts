@@ -19,7 +19,7 @@ export async function report(paths: readonly string[], settings: AnalysisSetting
   if (!/\.html?$/i.test(out)) throw new Refusal(`--out names the page to write, so ${out} must end in .html.`);
   const [selection, before] = [select(paths), readIfPresent(out)];
   const linter = new Linter({ ...lintOptions(settings), dashboard: true }, true);
-  const linted = await linter.lintAll(await findTargets(selection));
+  const linted = await linter.lintAll(findTargets(selection));
   const { reports, models, findings } = resultOf([...selection.rejected, ...linted]);
 
   for (const { severity, place, message } of findings) {

@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { isLintable } from '../engine/files';
+import { Scan } from '../host/scan';
 import { toUri } from '../host/uri';
 import type { FileReport } from '../protocol/report';
 import { lineOf } from '../text/location';
@@ -71,9 +72,17 @@ export function select(paths: readonly string[]): Selection {
   throw new Refusal(selection.rejected.map(({ findings }) => findings[0].message).join(' '));
 }
 
+/** The URIs of the files under these folders that could be ours, by their names. */
+export function scan(folders: readonly string[]): string[] {
+  return folders
+    .flatMap((folder) => new Scan(folder).paths())
+    .filter((path) => kindOf(path) === 'file')
+    .map(toUri);
+}
+
 /** Each file once, in the order of their paths, whatever the order of the arguments. */
-export async function findTargets({ files, folders }: Selection): Promise<Target[]> {
-  const found = folders.length > 0 ? await (await import('./scan')).scan(folders) : [];
+export function findTargets({ files, folders }: Selection): Target[] {
+  const found = scan(folders);
   const named = new Set(files);
   return [...new Set([...files, ...found])]
     .map((uri) => ({ uri, path: pathOf(uri) }))

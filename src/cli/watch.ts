@@ -18,7 +18,7 @@ export async function watch(paths: readonly string[], settings: CheckSettings): 
   const live = new LiveReports(selection, linter);
   const isScreen = settings.format === 'text' && process.stdout.isTTY;
 
-  await live.start();
+  live.start();
   for (;;) {
     const output = await render(resultOf(await live.next(), baseline), settings, linter.sources);
     const isRead = await print(isScreen ? `${CLEAR_SCREEN}${output}Watching for changes. Ctrl+C stops.\n` : output);

@@ -1,13 +1,17 @@
+import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { CONFIG_GLOB, isDataConfig, isModelConfig } from '../config/names';
+import { FOREIGN_FOLDERS, Scan } from '../host/scan';
+import { toPath } from '../host/uri';
 import { editorUri, nameOf, reportUri } from './documents';
 import type { Session } from './session';
 
-const FOREIGN_FOLDERS = ['node_modules', '.git', '.venv', 'venv', '.tox', 'site-packages', '.ipynb_checkpoints'];
 const FOREIGN_PATH = /\/(node_modules|\.git|site-packages)\//;
 const SCAN_DELAY_MS = 200;
-/** The editor does not say when its file watcher is ready, so a file made just after the first scan can go unseen. */
-const SECOND_SCAN_MS = 20_000;
+/** The editor does not say when its file watcher is ready. Until that first speaks, scans follow at doubling intervals. */
+const FIRST_RESCAN_MS = 1000;
+/** Timers overflow a little past this. */
+const LONGEST_WAIT_MS = 2 ** 30;
 /** A larger file is left to the worker, so that it is never held here. */
 const MOST_PEEKED_BYTES = 2 ** 20;
 
@@ -27,6 +31,13 @@ export function mayBeOurs(uri: string, text: string): boolean {
 export async function findFiles(glob: string): Promise<string[]> {
   const found = await vscode.workspace.findFiles(glob, `**/{${FOREIGN_FOLDERS.join()}}/**`);
   return found.flatMap((uri) => reportUri(uri) ?? []).sort();
+}
+
+/** Those of the files that the command line would check in the workspace's folders. */
+function unignored(uris: readonly string[]): string[] {
+  const folders = (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => reportUri(uri) ?? []);
+  const scans = uris.length > 0 ? folders.map((folder) => new Scan(resolve(toPath(folder)))) : [];
+  return uris.filter((uri) => scans.some((scan) => scan.includes(toPath(uri))));
 }
 
 /** Diffs have another kind of input, so they are passed over. */
@@ -60,20 +71,24 @@ export class Catalog implements vscode.Disposable {
   private scripts: string[] = [];
   /** No worker is started until some file looks like ours. From then on it judges every file itself. */
   private awake = false;
-  private scans = 0;
+  private readonly scans = { begun: 0, taken: 0 };
   private nextScan?: NodeJS.Timeout;
-  private readonly secondScan = setTimeout(() => this.scanSoon(), SECOND_SCAN_MS);
+  /** Set until the file watcher has shown that it is ready. */
+  private rescan?: NodeJS.Timeout;
   private readonly listeners: vscode.Disposable;
 
   constructor(private readonly session: Session) {
     const configs = vscode.workspace.createFileSystemWatcher(CONFIG_GLOB, false, false, true);
     // Moving or deleting a folder tells of the folder alone.
-    const everything = vscode.workspace.createFileSystemWatcher('**/*', false, true, false);
+    const everything = vscode.workspace.createFileSystemWatcher('**/*');
     this.listeners = vscode.Disposable.from(
       configs,
       everything,
       configs.onDidCreate(() => this.scanSoon()),
       configs.onDidChange((uri) => this.consider(reportUri(uri))),
+      ...[everything.onDidCreate, everything.onDidChange, everything.onDidDelete].map((on) =>
+        on((uri) => this.heard(uri)),
+      ),
       everything.onDidCreate((uri) => this.created(uri)),
       everything.onDidDelete((uri) => this.deleted(uri)),
       vscode.workspace.onDidChangeWorkspaceFolders(() => {
@@ -89,11 +104,13 @@ export class Catalog implements vscode.Disposable {
     );
     void this.update();
     void this.scan();
+    this.rescanAfter(FIRST_RESCAN_MS);
   }
 
   /** Finds every script and notebook too, and returns all that is tracked. */
   async includeScripts(): Promise<string[]> {
-    [this.scripts] = await Promise.all([findFiles('**/*.{py,ipynb}'), this.scan()]);
+    const [found] = await Promise.all([findFiles('**/*.{py,ipynb}'), this.scan()]);
+    this.scripts = unignored(found);
     return this.wake();
   }
 
@@ -119,7 +136,7 @@ export class Catalog implements vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.nextScan);
-    clearTimeout(this.secondScan);
+    clearTimeout(this.rescan);
     this.listeners.dispose();
   }
 
@@ -143,11 +160,26 @@ export class Catalog implements vscode.Disposable {
   }
 
   private async scan(): Promise<void> {
-    const scan = ++this.scans;
+    const scan = ++this.scans.begun;
     const found = await findFiles(CONFIG_GLOB);
-    if (scan !== this.scans) return;
-    this.configs = found;
+    if (scan < this.scans.taken) return;
+    this.scans.taken = scan;
+    [this.configs, this.scripts] = [unignored(found), unignored(this.scripts)];
     await this.update();
+  }
+
+  private rescanAfter(delayMs: number): void {
+    this.rescan = setTimeout(() => {
+      this.scanSoon();
+      this.rescanAfter(Math.min(2 * delayMs, LONGEST_WAIT_MS));
+    }, delayMs);
+  }
+
+  /** The watcher's first word is the time to catch up with whatever it missed. */
+  private heard({ path }: vscode.Uri): void {
+    if (this.rescan ?? path.endsWith('/.gitignore')) this.scanSoon();
+    clearTimeout(this.rescan);
+    this.rescan = undefined;
   }
 
   private scanSoon(): void {

@@ -85,7 +85,7 @@ export class Workspace {
 
   watch(uris: Iterable<string>): void {
     const { confined, roots } = this.settings;
-    void this.watcher.watch([...uris].filter((uri) => !confined || roots.some((root) => uri.startsWith(root))));
+    this.watcher.watch([...uris].filter((uri) => !confined || roots.some((root) => uri.startsWith(root))));
   }
 
   private openDisk(): DiskSources {

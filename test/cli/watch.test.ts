@@ -56,6 +56,25 @@ test('sees models come and go in a folder, as .gitignore allows', async () => {
   await until(hasModels('later/b.model.yaml,new/a.model.yaml'));
 });
 
+test('follows a swapped folder, its later writes and its new models', async () => {
+  const rows = (count) =>
+    CARS.split('\n')
+      .slice(0, count + 1)
+      .join('\n');
+  const config = SOUND.replace('cars.csv', 'data/raw/c.csv').replace('mpg', 'acceleration');
+  const cars = project({ 'a.model.yaml': config, 'data/raw/c.csv': rows(50), 'next/raw/c.csv': rows(60) });
+  const until = watching(cars);
+  await until(({ models }) => models[0]?.rows === 50);
+
+  renameSync(cars.path('data'), cars.path('old'));
+  renameSync(cars.path('next'), cars.path('data'));
+  await until(({ models }) => models[0]?.rows === 60);
+  cars.write('data/raw/c.csv', rows(70));
+  await until(({ models }) => models[0]?.rows === 70);
+  cars.write('data/raw/b.model.yaml', SOUND.replace('cars.csv', 'c.csv'));
+  expect((await until(hasModels('a.model.yaml,data/raw/b.model.yaml'))).findings).toEqual([]);
+});
+
 test('ends a burst of saves on the last one', async () => {
   const cars = project({ 'a.model.yaml': QUARTIC });
   const until = watching(cars);

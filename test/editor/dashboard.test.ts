@@ -56,8 +56,7 @@ test('with no model it offers to create one, and shows one as soon as it exists'
   await editor.page.locator('.quick-input-widget').filter({ visible: true }).waitFor();
   await editor.page.keyboard.press('Escape');
 
-  // Just after start-up the editor may not be watching the folder yet.
-  await editor.until(panel.locator('.verdict'), async () => editor.write('cars.model.yaml', CARS));
+  editor.write('cars.model.yaml', CARS);
   await panel.locator('.verdict', { hasText: /Degree 4 makes/ }).waitFor();
   await settled();
   expect(await panel.locator('.tiles .figure').allInnerTexts()).toEqual([

@@ -17,7 +17,7 @@ function watched(files) {
 
 test('follows a file through edits, replacement, deletion and return', async () => {
   const { watch, write, path, reports } = watched({ 't.csv': '1' });
-  await watch(['t.csv']);
+  watch(['t.csv']);
   for (const content of ['22', '333']) {
     write('t.csv', content);
     await reports('t.csv');
@@ -31,7 +31,7 @@ test('follows a file through edits, replacement, deletion and return', async () 
 
 test('follows a file whose folders come and go', async () => {
   const { watch, write, path, reports } = watched({});
-  await watch(['a/b/t.csv']);
+  watch(['a/b/t.csv']);
   write('a/b/t.csv', '1');
   await reports('a/b/t.csv');
   rmSync(path('a'), { recursive: true });
@@ -45,10 +45,39 @@ test('follows a file whose folders come and go', async () => {
   await reports('a/b/t.csv');
 });
 
+test('follows the whole path when a folder far above is renamed or swapped', async () => {
+  const { watch, write, path, reports } = watched({ 'data/raw/t.csv': '1', 'next/raw/t.csv': '2' });
+  watch(['data/raw/t.csv']);
+  renameSync(path('data'), path('old'));
+  await reports('data/raw/t.csv');
+  renameSync(path('old'), path('data'));
+  await reports('data/raw/t.csv');
+  renameSync(path('data'), path('old'));
+  renameSync(path('next'), path('data'));
+  await reports('data/raw/t.csv');
+  write('data/raw/t.csv', '333');
+  await reports('data/raw/t.csv');
+});
+
+test('follows a chain of links to a folder, when one is turned or comes to lead somewhere', async () => {
+  const { watch, write, path, reports } = watched({ 'store/v1/raw/t.csv': '1' });
+  symlinkSync('v1', path('store/latest'));
+  symlinkSync('store/latest', path('data'));
+  symlinkSync('loop', path('loop'));
+  watch(['data/raw/t.csv', 'loop/t.csv']);
+  rmSync(path('store/latest'));
+  symlinkSync('../elsewhere/v2', path('store/latest'));
+  await reports('data/raw/t.csv');
+  for (const content of ['22', '333']) {
+    write('elsewhere/v2/raw/t.csv', content);
+    await reports('data/raw/t.csv');
+  }
+});
+
 test('sees the target of a link change', async () => {
   const { watch, write, path, reports } = watched({ 'store/real.csv': '1' });
   symlinkSync(path('store/real.csv'), path('t.csv'));
-  await watch(['t.csv']);
+  watch(['t.csv']);
   write('store/real.csv', '22');
   await reports('t.csv');
 });
@@ -56,15 +85,15 @@ test('sees the target of a link change', async () => {
 test('reports all of 200 files, and none that has left the set', async () => {
   const names = Array.from({ length: 200 }, (_, index) => `${index % 10}/${index}.yaml`);
   const { watch, write, reports } = watched(Object.fromEntries(names.map((name) => [name, '1'])));
-  await watch(names);
-  await watch(names.slice(1));
+  watch(names);
+  watch(names.slice(1));
   for (const name of names) write(name, '22');
   await reports(...names.slice(1));
 });
 
 test('reports a change made between reading a file and watching it', async () => {
   const { watch, reports } = watched({ a: '1', b: '1' });
-  await watch(['a']);
-  await watch(['a', 'b'], Date.now() - 60_000);
+  watch(['a']);
+  watch(['a', 'b'], Date.now() - 60_000);
   await reports('b');
 });
