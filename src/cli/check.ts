@@ -7,17 +7,18 @@ import { type CheckSettings, lintOptions } from './settings';
 import { exitStatus, Refusal, STATUS } from './status';
 import { findTargets, select } from './targets';
 
-export async function openBaseline({ baseline, updateBaseline }: CheckSettings): Promise<Baseline | undefined> {
+export async function openBaseline({ baseline, updateBaseline, root }: CheckSettings): Promise<Baseline | undefined> {
+  if (baseline !== undefined) root?.admit(baseline);
   if (baseline !== undefined) return (await import('./baseline')).Baseline.read(baseline, updateBaseline === true);
   if (updateBaseline) throw new Refusal('--update-baseline needs --baseline FILE, the file to write.');
   return undefined;
 }
 
 export async function check(paths: readonly string[], settings: CheckSettings): Promise<number> {
-  const selection = select(paths);
+  const selection = select(paths, settings.root);
   const baseline = await openBaseline(settings);
   const targets = findTargets(selection);
-  const linter = new Linter(lintOptions(settings), targets.length > 1 || settings.fix === true);
+  const linter = new Linter(lintOptions(settings), targets.length > 1 || settings.fix === true, settings.root);
 
   const fixing = settings.fix ? await (await import('./fix')).fixAll(linter, targets, settings, baseline) : undefined;
   const { fixes = [], passedOver = [], refusals = [] } = fixing ?? {};

@@ -12,6 +12,7 @@ import { print } from './output';
 import { pathOf } from './paths';
 import { plain } from './plain';
 import type { Result } from './result';
+import type { Root } from './root';
 import type { CheckSettings } from './settings';
 import { Refusal } from './status';
 import { scan, type Target } from './targets';
@@ -69,12 +70,12 @@ async function announce(line: string, { format }: CheckSettings): Promise<void> 
 }
 
 /** For each file its repository, else the current folder if that holds it, else its own folder. */
-function projectsOf(uris: readonly string[]): string[] {
+function projectsOf(uris: readonly string[], root?: Root): string[] {
   const projects = uris.map((uri) => {
     const folder = dirname(toPath(uri));
     return repositoryOf(folder) ?? (pathOf(uri).startsWith('../') ? folder : process.cwd());
   });
-  return [...new Set(projects)];
+  return [...new Set(projects.map((folder) => root?.nearest(folder) ?? folder))];
 }
 
 interface Fixing extends Pick<Result, 'fixes' | 'passedOver'> {
@@ -86,7 +87,7 @@ interface Fixing extends Pick<Result, 'fixes' | 'passedOver'> {
 export async function fixAll(linter: Linter, targets: readonly Target[], settings: CheckSettings, baseline?: Baseline): Promise<Fixing> {
   // A model that shares a value need not be among the files that were named, so the project is searched for it too.
   const uris = targets.map(({ uri }) => uri);
-  const neighbours = [...new Set([...uris, ...scan(projectsOf(uris))])];
+  const neighbours = [...new Set([...uris, ...scan(projectsOf(uris, settings.root), settings.root)])];
   const fixing: Fixing = { fixes: [], passedOver: [], refusals: [] };
   await linter.each(targets, async ({ uri, named }, work, progress) => {
     const others = neighbours.filter((other) => other !== uri);

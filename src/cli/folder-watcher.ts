@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { isLintable } from '../engine/files';
 import { FolderWatches } from '../host/folder-watches';
-import { Scan, SCAN_SETTINGS } from '../host/scan';
+import { SCAN_SETTINGS } from '../host/scan';
 import { complain } from './output';
-import { kindOf } from './targets';
+import { kindOf, scanOf, type Selection } from './targets';
 
 /** Long enough for a checkout or an unpacked archive to cost a few scans, not one for each file. */
 const GATHER_MS = 30;
@@ -19,7 +19,7 @@ export class FolderWatcher {
   private timer?: NodeJS.Timeout;
 
   constructor(
-    private readonly folders: readonly string[],
+    private readonly selection: Selection,
     private readonly isKnown: (path: string) => boolean,
     private readonly onNews: () => void,
   ) {}
@@ -28,9 +28,9 @@ export class FolderWatcher {
   start(): void {
     this.scanned = new Set();
     this.watches.replace(() => {
-      for (const folder of this.folders) {
+      for (const folder of this.selection.folders) {
         this.watches.addWayTo(join(folder, '.gitignore'));
-        new Scan(folder).paths((inner) => {
+        scanOf(folder, this.selection.root).paths((inner) => {
           this.scanned.add(inner);
           this.watches.add(inner);
         });

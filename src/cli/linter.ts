@@ -7,6 +7,7 @@ import type { FileReport, LintOptions } from '../protocol/report';
 import type { Sources } from '../spec/reading';
 import { pathOf } from './paths';
 import { Progress } from './progress';
+import type { Root } from './root';
 import type { Target } from './targets';
 
 /** The engine, set up to work on the disk and to show its progress on the terminal. */
@@ -19,11 +20,12 @@ export class Linter {
   constructor(
     readonly options: LintOptions,
     cache: boolean,
+    root?: Root,
   ) {
     // One helper loads while the config is read; the rest start once there proves to be work for them.
     this.pool.start(1);
     this.engine = new Engine({ cache });
-    this.disk = new DiskSources({ roots: [toUri(process.cwd())], cache });
+    this.disk = new DiskSources({ roots: [toUri(root?.nearest(process.cwd()) ?? process.cwd())], fence: root, cache });
   }
 
   get sources(): Sources {

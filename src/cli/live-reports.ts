@@ -31,7 +31,7 @@ export class LiveReports {
 
   start(): void {
     const isKnown = (path: string): boolean => this.targets.some(({ uri }) => uri === toUri(path));
-    new FolderWatcher(this.selection.folders, isKnown, () => this.rescan()).start();
+    new FolderWatcher(this.selection, isKnown, () => this.rescan()).start();
     this.rescan();
   }
 
@@ -106,7 +106,7 @@ export class LiveReports {
 
   private watch(uris: Set<string>): void {
     this.watched = uris;
-    this.watcher.watch(uris);
+    this.watcher.watch([...uris].filter((uri) => this.selection.root?.holds(toPath(uri)) !== false));
   }
 
   private forgetAllBut(targets: readonly Target[], current: readonly FileReport[]): void {

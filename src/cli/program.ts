@@ -5,6 +5,7 @@ import { oneOf, positiveInteger, positiveNumber, ruleList } from './arguments';
 import type { HardenSettings } from './harden';
 import { print } from './output';
 import { plain } from './plain';
+import { Root } from './root';
 import { type AnalysisSettings, type CheckSettings, FORMATS } from './settings';
 import { FAIL_ON, STATUS } from './status';
 
@@ -28,7 +29,8 @@ function withAnalysisOptions(command: Command): Command {
     .option('--select <rules>', 'run only these rules, separated by commas', ruleList)
     .option('--ignore <rules>', 'do not run these rules', ruleList)
     .option('--epsilon <size>', "the attacker's budget, in place of each model's own", positiveNumber)
-    .option('--require-analysis', 'make it an error when a Python model cannot be analysed');
+    .option('--require-analysis', 'make it an error when a Python model cannot be analysed')
+    .option('--root <folder>', 'read and write nothing outside this folder, links included', (path) => new Root(path));
 }
 
 /** Runs the command that the arguments name, and gives its exit status. Each command is loaded only when called. */

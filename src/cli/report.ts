@@ -14,11 +14,12 @@ import { exitStatus, Refusal } from './status';
 import { findTargets, select } from './targets';
 
 export async function report(paths: readonly string[], settings: AnalysisSettings & { out: string }): Promise<number> {
-  const { out } = settings;
+  const { out, root } = settings;
   // `--out cars.model.yaml` is an easy slip, and would cost the user that file.
   if (!/\.html?$/i.test(out)) throw new Refusal(`--out names the page to write, so ${out} must end in .html.`);
-  const [selection, before] = [select(paths), readIfPresent(out)];
-  const linter = new Linter({ ...lintOptions(settings), dashboard: true }, true);
+  root?.admit(out);
+  const [selection, before] = [select(paths, root), readIfPresent(out)];
+  const linter = new Linter({ ...lintOptions(settings), dashboard: true }, true, root);
   const linted = await linter.lintAll(findTargets(selection));
   const { reports, models, findings } = resultOf([...selection.rejected, ...linted]);
 

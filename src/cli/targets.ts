@@ -7,6 +7,7 @@ import type { FileReport } from '../protocol/report';
 import { lineOf } from '../text/location';
 import { suggestion } from './arguments';
 import { pathOf } from './paths';
+import type { Root } from './root';
 import { Refusal } from './status';
 
 export interface Target {
@@ -22,6 +23,7 @@ export interface Selection {
   folders: string[];
   /** An error for each path that cannot be linted. */
   rejected: FileReport[];
+  root?: Root;
 }
 
 const TABLE_NAME = /\.(csv|tsv|parquet|xlsx|gz)$/i;
@@ -60,9 +62,10 @@ function rejection(uri: string, message: string): FileReport {
 }
 
 /** A bad path among good ones is a finding, so that the rest are still checked. With no good one the call is wrong. */
-export function select(paths: readonly string[]): Selection {
-  const selection: Selection = { files: [], folders: [], rejected: [] };
-  for (const path of paths.length > 0 ? paths : ['.']) {
+export function select(paths: readonly string[], root?: Root): Selection {
+  const selection: Selection = { files: [], folders: [], rejected: [], root };
+  for (const path of paths.length > 0 ? paths : [root?.nearest('.') ?? '.']) {
+    root?.admit(path);
     const [kind, uri] = [kindOf(path), toUri(resolve(path))];
     if (kind === 'folder') selection.folders.push(resolve(path));
     else if (kind === 'file' && isLintable(uri)) selection.files.push(uri);
@@ -72,17 +75,21 @@ export function select(paths: readonly string[]): Selection {
   throw new Refusal(selection.rejected.map(({ findings }) => findings[0].message).join(' '));
 }
 
+export function scanOf(folder: string, root?: Root): Scan {
+  return new Scan(folder, root && ((above) => root.holds(above)));
+}
+
 /** The URIs of the files under these folders that could be ours, by their names. */
-export function scan(folders: readonly string[]): string[] {
+export function scan(folders: readonly string[], root?: Root): string[] {
   return folders
-    .flatMap((folder) => new Scan(folder).paths())
+    .flatMap((folder) => scanOf(folder, root).paths())
     .filter((path) => kindOf(path) === 'file')
     .map(toUri);
 }
 
 /** Each file once, in the order of their paths, whatever the order of the arguments. */
-export function findTargets({ files, folders }: Selection): Target[] {
-  const found = scan(folders);
+export function findTargets({ files, folders, root }: Selection): Target[] {
+  const found = scan(folders, root);
   const named = new Set(files);
   return [...new Set([...files, ...found])]
     .map((uri) => ({ uri, path: pathOf(uri) }))

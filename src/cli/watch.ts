@@ -12,9 +12,9 @@ const CLEAR_SCREEN = '\x1b[H\x1b[2J';
 
 /** Prints a result after each change, until it is interrupted or nobody reads it. */
 export async function watch(paths: readonly string[], settings: CheckSettings): Promise<number> {
-  const selection = select(paths);
+  const selection = select(paths, settings.root);
   const baseline = await openBaseline(settings);
-  const linter = new Linter(lintOptions(settings), true);
+  const linter = new Linter(lintOptions(settings), true, settings.root);
   const live = new LiveReports(selection, linter);
   const isScreen = settings.format === 'text' && process.stdout.isTTY;
 

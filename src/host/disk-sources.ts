@@ -6,7 +6,7 @@ import { sourceOf } from '../table/bytes';
 import { faultIn, fileName } from '../table/fault';
 import { readTable } from '../table/read';
 import type { TableRequest, TableResult } from '../table/table';
-import { confine, FileError, onDisk, type OpenFile, OUTSIDE, readSteady } from './disk';
+import { confine, type Fence, FileError, onDisk, type OpenFile, readSteady } from './disk';
 import { listBeneath } from './listing';
 import { TableCache } from './table-cache';
 import { isFileUri, PATHS, toPath, toUri } from './uri';
@@ -16,11 +16,15 @@ interface DiskOptions {
   roots: string[];
   /** Whether to refuse every file outside the roots. */
   confined?: boolean;
+  /** Refuses every file outside other folders than the roots. */
+  fence?: Fence;
   /** Unsaved text by URI, which the host keeps up to date. */
   buffers?: Map<string, string>;
   /** Whether to keep parsed tables for later requests. */
   cache?: boolean;
 }
+
+const UNTRUSTED = 'is outside the workspace, which is not trusted. Trust the workspace, or move the file into it.';
 
 function checkSize(size: number, limit: number): void {
   if (size <= limit) return;
@@ -42,10 +46,12 @@ async function readText(file: OpenFile, limit: number): Promise<string> {
 /** The world as readers see it: unsaved buffers first, then the disk. */
 export class DiskSources {
   private readonly roots: string[];
+  private readonly fence?: Fence;
   private readonly cache?: TableCache;
 
   constructor(private readonly options: DiskOptions) {
     this.roots = options.roots.filter(isFileUri).map((root) => (root.endsWith('/') ? root : `${root}/`));
+    this.fence = options.confined ? { folders: this.roots.map(toPath), clause: UNTRUSTED } : options.fence;
     if (options.cache) this.cache = new TableCache();
   }
 
@@ -71,10 +77,7 @@ export class DiskSources {
   private locate(uri: string): string {
     if (!isFileUri(uri)) throw new FileError('is not a file on this disk. Save it first.', true);
     const path = onDisk(() => toPath(uri));
-    if (!this.options.confined) return path;
-    // Refused by name first, so that the answer does not tell whether such a file exists.
-    if (this.rootsAround(path).length === 0) throw new FileError(OUTSIDE);
-    return confine(path, this.roots.map(toPath));
+    return this.fence ? confine(path, this.fence) : path;
   }
 
   private async text(uri: string, limit: number): Promise<TextResult> {

@@ -40,10 +40,16 @@ export function onDisk<Result>(call: () => Result): Result {
   }
 }
 
-export const OUTSIDE = 'is outside the workspace, which is not trusted. Trust the workspace, or move the file into it.';
+/** The folders outside which nothing may be read, and the clause that says so of a file. */
+export interface Fence {
+  folders: readonly string[];
+  clause: string;
+}
 
 /** The file that a path leads to, which must be in one of the folders. */
-export function confine(path: string, folders: readonly string[]): string {
+export function confine(path: string, { folders, clause }: Fence): string {
+  // Refused by name first, so that the answer does not tell whether such a file exists.
+  if (!folders.some((folder) => PATHS.contains(folder, path))) throw new FileError(clause);
   const real = onDisk(() => realpathSync.native(path));
   const holds = (folder: string): boolean => {
     try {
@@ -52,7 +58,7 @@ export function confine(path: string, folders: readonly string[]): string {
       return false;
     }
   };
-  if (!folders.some(holds)) throw new FileError(OUTSIDE);
+  if (!folders.some(holds)) throw new FileError(clause);
   return real;
 }
 

@@ -63,15 +63,14 @@ export class Scan {
   /** Undefined for a folder that is left out. */
   private readonly patterns = new Map<string, Patterns[] | undefined>();
 
-  /** Nothing above `ceiling` is read. */
+  /** `mayRead` says whether the .gitignore of a folder above this one may be opened. */
   constructor(
     private readonly folder: string,
-    ceiling?: string,
+    mayRead: (folder: string) => boolean = () => true,
   ) {
     const top = repositoryOf(folder) ?? folder;
     const lineage = [folder];
-    while (lineage[0] !== top && (ceiling === undefined || PATHS.contains(ceiling, dirname(lineage[0]))))
-      lineage.unshift(dirname(lineage[0]));
+    while (lineage[0] !== top && mayRead(dirname(lineage[0]))) lineage.unshift(dirname(lineage[0]));
     // The user asked for this folder. If git ignores it, only the patterns from there inwards count.
     const enter = (outer: Patterns[], each: string) => entering(each, isIgnored(each, '/', outer) ? [] : outer);
     this.patterns.set(folder, lineage.reduce(enter, []));
