@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Work } from '../engine/engine';
 import { repositoryOf } from '../host/scan';
 import { toPath } from '../host/uri';
 import { listed } from '../protocol/format';
@@ -7,10 +7,12 @@ import type { DocumentEdit, Fix } from '../protocol/report';
 import { editedText } from '../text/edit';
 import type { Baseline } from './baseline';
 import { readIfPresent, save } from './files';
+import { Interruption } from './interruption';
 import type { Linter } from './linter';
 import { print } from './output';
 import { pathOf } from './paths';
 import { plain } from './plain';
+import type { Progress } from './progress';
 import type { Result } from './result';
 import type { Root } from './root';
 import type { CheckSettings } from './settings';
@@ -31,7 +33,10 @@ async function rewritten(uri: string, documents: DocumentEdit[]): Promise<{ befo
   const { cellSources, withCellSources } = await import('../python/notebook/notebook');
   const sources = cellSources(before);
   if (documents.some(({ cell = 0, before: source }) => sources?.[cell - 1] !== source)) throw changed;
-  return { before, after: withCellSources(before, new Map(documents.map((each) => [each.cell ?? 0, editedText(each)]))) };
+  return {
+    before,
+    after: withCellSources(before, new Map(documents.map((each) => [each.cell ?? 0, editedText(each)]))),
+  };
 }
 
 /** Every file of a fix is checked before any is written. */
@@ -39,27 +44,9 @@ async function write({ documents }: Fix, onWritten: (uri: string) => Promise<voi
   const editsOf = (uri: string): DocumentEdit[] => documents.filter((document) => document.uri === uri);
   const uris = [...new Set(documents.map(({ uri }) => uri))];
   const texts = await Promise.all(uris.map((uri) => rewritten(uri, editsOf(uri))));
-  await uninterrupted(async () => {
-    for (const [index, { before, after }] of texts.entries()) {
-      await save(uris[index], before, after);
-      await onWritten(uris[index]);
-    }
-  });
-}
-
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
-/** Puts off a signal to stop, so that no fix is left half written or untold. */
-async function uninterrupted(work: () => Promise<void>): Promise<void> {
-  const received: NodeJS.Signals[] = [];
-  const note = (signal: NodeJS.Signals): void => void received.push(signal);
-  for (const signal of STOP_SIGNALS) process.on(signal, note);
-  try {
-    await work();
-  } finally {
-    await nextTurn();
-    for (const signal of STOP_SIGNALS) process.off(signal, note);
-    if (received.length > 0) process.kill(process.pid, received[0]);
+  for (const [index, { before, after }] of texts.entries()) {
+    await save(uris[index], before, after);
+    await onWritten(uris[index]);
   }
 }
 
@@ -84,12 +71,17 @@ interface Fixing extends Pick<Result, 'fixes' | 'passedOver'> {
 }
 
 /** Fixes each file in turn. One that cannot be written does not stop the others. */
-export async function fixAll(linter: Linter, targets: readonly Target[], settings: CheckSettings, baseline?: Baseline): Promise<Fixing> {
+export async function fixAll(
+  linter: Linter,
+  targets: readonly Target[],
+  settings: CheckSettings,
+  baseline?: Baseline,
+): Promise<Fixing> {
   // A model that shares a value need not be among the files that were named, so the project is searched for it too.
   const uris = targets.map(({ uri }) => uri);
   const neighbours = [...new Set([...uris, ...scan(projectsOf(uris, settings.root), settings.root)])];
   const fixing: Fixing = { fixes: [], passedOver: [], refusals: [] };
-  await linter.each(targets, async ({ uri, named }, work, progress) => {
+  async function fixOne({ uri, named }: Target, work: Work, progress: Progress): Promise<void> {
     const others = neighbours.filter((other) => other !== uri);
     const [options, accepted] = [{ ...linter.options, named }, baseline?.warningsOf(uri)];
     const { fix, steps = [], passedOver } = await linter.engine.fixAll(uri, options, work, others, accepted);
@@ -109,6 +101,9 @@ export async function fixAll(linter: Linter, targets: readonly Target[], setting
       fixing.refusals.push(error.message);
     }
     if (changed.length > 0) fixing.fixes.push({ uri, title: fix.title.replace(/^Fix all: /, ''), changed });
-  });
+  }
+  // No checkpoint lies between writing a fix and telling of it.
+  const interruption = new Interruption();
+  await linter.each(targets, fixOne, () => interruption.checkpoint()).finally(() => interruption.end());
   return fixing;
 }
