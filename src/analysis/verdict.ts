@@ -1,4 +1,5 @@
 import type { Assessment } from '../model/study';
+import { breakEven } from '../protocol/break-even';
 import {
   type Comparison,
   type ComparisonId,
@@ -8,7 +9,6 @@ import {
   type Verdict,
 } from '../protocol/comparison';
 import type { Figures } from '../protocol/model';
-import { breakEven } from './break-even';
 import type { Candidate } from './candidates';
 
 const LEAST_GAIN = 0.01;

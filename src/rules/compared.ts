@@ -1,4 +1,5 @@
 import { helps } from '../analysis/verdict';
+import { ROUNDING } from '../protocol/break-even';
 import {
   type Comparison,
   type ComparisonId,
@@ -147,9 +148,13 @@ export function comparisonDetails(subject: AnalysedModel, comparison: Comparison
 /** What the figures were taken on, how sure the gain is, and from what size of attack it holds. */
 export function gainDetails({ spec }: AnalysedModel, { gain, gainError, breakEven }: Comparison): string[] {
   const rows = spec.test ? 'the test rows' : 'rows left out one at a time';
-  const change = `${gain < 0 ? 'adds' : 'saves'} ${formatPercent(Math.abs(gain))}`;
+  const error = gainError > ROUNDING ? `, give or take ${formatPercent(gainError)}` : '';
+  const change =
+    Math.abs(gain) > ROUNDING
+      ? `${gain < 0 ? 'adds' : 'saves'} ${formatPercent(Math.abs(gain))} of the loss${error}`
+      : 'makes no difference to the loss';
   return [
-    `On ${rows}, under an attack of size ε = ${formatNumber(spec.attack.epsilon)}, the change ${change} of the loss, give or take ${formatPercent(gainError)}.`,
+    `On ${rows}, under an attack of size ε = ${formatNumber(spec.attack.epsilon)}, the change ${change}.`,
     ...(breakEven
       ? [`The two break even at ε = ${formatNumber(breakEven, 2)}: this model is the better one below that.`]
       : []),

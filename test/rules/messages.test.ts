@@ -77,6 +77,12 @@ describe('a comparison', () => {
     expect(say({ breakEven: 0.0123 }).details.join()).toContain('ε = 0.012:');
   });
 
+  test('words no rounding as a gain', () => {
+    expect(say({ gain: 4.7e-18, gainError: 2e-17 }).details[0]).toMatch(
+      /the change makes no difference to the loss\.$/,
+    );
+  });
+
   test('never shows two numbers that look equal as different', () => {
     const size = fc.double({ min: 1e-12, max: 1e12, noNaN: true });
     const property = fc.property(size, fc.double({ min: 0, max: 0.01, noNaN: true }), (value, excess) => {

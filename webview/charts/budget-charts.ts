@@ -1,8 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { measureOf } from '../../src/protocol/measure';
 import type { BudgetPoint } from '../../src/protocol/model';
-import { attackedAt, hardenedLoss } from '../data/budget';
-import type { Effect } from '../data/effects';
+import { attackedAt, type Challenger, crossingsOf, hardenedLoss } from '../data/budget';
 import { errorOf, measureLabel } from '../data/wording';
 import type { ModelScene } from '../scene';
 import type { Child } from '../ui/dom';
@@ -53,15 +52,16 @@ function plotter({ model, choices }: ModelScene, multiples: readonly number[]) {
 }
 
 /** The error under attack of the user's model and its rivals, with a dotted line at each break-even. */
-export function attackChart(scene: ModelScene, stops: readonly number[], rivals: readonly Effect[]): Child {
+export function attackChart(scene: ModelScene, stops: readonly number[], rivals: readonly Challenger[]): Child {
   const { model } = scene;
   const { curve, draw } = plotter(scene, stops);
   const crossings = rivals
-    .flatMap(({ comparison }) => comparison.breakEven ?? [])
-    .filter((epsilon) => epsilon <= Math.max(...stops) * model.attack.epsilon);
+    .flatMap(crossingsOf)
+    .filter((multiple) => multiple <= Math.max(...stops))
+    .map((multiple) => multiple * model.attack.epsilon);
   const curves = draw(`${measureLabel(model)} under attack`, () => [
     Plot.ruleX(crossings, { stroke: BREAK_EVEN.ink, strokeDasharray: BREAK_EVEN.dash }),
-    rivals.map(({ comparison }, index) => curve((multiple) => attackedAt(comparison, multiple), RIVAL_LINES[index])),
+    rivals.map(({ effect }, index) => curve((multiple) => attackedAt(effect.comparison, multiple), RIVAL_LINES[index])),
     curve((multiple) => attackedAt(model, multiple), OWN_LINE),
   ]);
   return [curves, legend(crossings.length > 0 && BREAK_EVEN)];

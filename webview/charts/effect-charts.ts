@@ -6,6 +6,7 @@ import { isFlagged, type Effect } from '../data/effects';
 import { errorChange, formatChange } from '../data/wording';
 import type { ModelScene } from '../scene';
 import type { Child } from '../ui/dom';
+import { note } from '../ui/parts';
 import { chart, FONT_SIZE, FRAME, INK, legend, NUMBER_AXIS, ratioAxis, TARGETS, type Key, type Target } from './chart';
 import { rowChart, rowIndex } from './row-chart';
 
@@ -30,6 +31,9 @@ const ink = (effect: Effect) => styleOf(effect).ink;
 const symbol = (effect: Effect) => styleOf(effect).symbol;
 const isRetrained = ({ comparison }: Effect) => comparison.verifiedRatio !== undefined;
 
+/** Solid only where it was measured. */
+const fill = (effect: Effect) => (isRetrained(effect) ? ink(effect) : INK.paper);
+
 /** Where retraining has replaced it; otherwise the mark itself is the prediction. */
 function prediction(effect: Effect): number | undefined {
   return isRetrained(effect) ? effect.comparison.ratio : undefined;
@@ -43,10 +47,12 @@ function axisFor(effects: readonly RatedEffect[], ticks: number) {
 }
 
 function keysFor(effects: readonly Effect[]): Child {
-  return legend(
-    ...Object.values(STYLES).filter((style) => effects.some((effect) => styleOf(effect) === style)),
-    effects.some(isRetrained) && { label: 'Predicted, before retraining', shape: 'dot', ink: INK.muted, hollow: true },
-  );
+  const keys = Object.values(STYLES).flatMap((style) => {
+    const own = effects.filter((effect) => styleOf(effect) === style);
+    return own.length > 0 ? [{ ...style, hollow: !own.some(isRetrained) }] : [];
+  });
+  const solid = effects.some(isRetrained) && ' Solid ones were measured by retraining.';
+  return [legend(...keys), note('Hollow marks are predictions, which can be far off.', solid)];
 }
 
 function targetOf({ editor }: ModelScene, effect: RatedEffect): Target {
@@ -66,14 +72,14 @@ export function effectBars(scene: ModelScene, effects: RatedEffect[]): Child {
     rows: effects.map((effect) => ({
       ...targetOf(scene, effect),
       name: effect.part,
-      figure: formatRatio(effect.ratio),
+      figure: (isRetrained(effect) ? '' : '≈') + formatRatio(effect.ratio),
     })),
     x: (ticks) => axisFor(effects, ticks),
     marks: [
-      Plot.barX(effects, { x1: 1, x2: 'ratio', y, fill: ink, fillOpacity: 0.55, insetTop: 7, insetBottom: 7 }),
+      Plot.barX(effects, { x1: 1, x2: 'ratio', y, fill, fillOpacity: 0.55, stroke: ink, insetTop: 7, insetBottom: 7 }),
       Plot.ruleX([1], { stroke: INK.muted }),
       Plot.dot(effects, { x: prediction, y, r: 3, stroke: INK.muted, strokeWidth: 1.2 }),
-      Plot.dot(effects, { x: 'ratio', y, r: 4, symbol, fill: ink }),
+      Plot.dot(effects, { x: 'ratio', y, r: 4, symbol, fill, stroke: ink, strokeWidth: 1.2 }),
     ],
   });
   return [bars, keysFor(effects)];
@@ -162,9 +168,9 @@ export function effectScatter(scene: ModelScene, effects: RatedEffect[]): Child 
           y,
           r: 4.5,
           symbol,
-          fill: ink,
-          stroke: INK.paper,
-          strokeWidth: 0.5,
+          fill,
+          stroke: ink,
+          strokeWidth: 1.4,
         }),
       ],
     };

@@ -1,4 +1,6 @@
 // A `multiple` is an ε over the configured one. Attacked losses are known only at the multiples of the models' curves.
+import { type Lead, leadsOf } from '../../src/protocol/break-even';
+import { formatNumber } from '../../src/protocol/format';
 import type { AttackPoint, Figures } from '../../src/protocol/model';
 import type { ModelReport } from '../../src/protocol/report';
 import { isFlagged, type Effect } from './effects';
@@ -14,31 +16,49 @@ export function hardenedLoss({ heldOutLoss, sensitivity }: Figures, multiple = 1
   return heldOutLoss + sensitivity * multiple ** 2;
 }
 
-export interface BreakEven {
+/** Another model, and the stretches of ε in which it is better under attack than the user's. */
+export interface Challenger {
   effect: Effect;
-  epsilon: number;
+  leads: Lead[];
 }
 
-/** Where other models overtake the user's, nearest to its ε first. */
-export function breakEvens({ attack }: ModelReport, effects: readonly Effect[]): BreakEven[] {
-  const distance = ({ epsilon }: BreakEven) => Math.abs(Math.log(epsilon / attack.epsilon));
+/** Every model that leads somewhere: those that trade places nearest to the configured ε first, then the steady winners. */
+export function challengers(model: ModelReport, effects: readonly Effect[]): Challenger[] {
+  const distance = (challenger: Challenger) =>
+    Math.min(Number.MAX_VALUE, ...crossingsOf(challenger).map((multiple) => Math.abs(Math.log(multiple))));
   return effects
-    .flatMap((effect) => (effect.comparison.breakEven ? [{ effect, epsilon: effect.comparison.breakEven }] : []))
+    .map((effect) => ({ effect, leads: leadsOf(model.attackCurve, effect.comparison.attackCurve) }))
+    .filter(({ leads }) => leads.length > 0)
     .sort((a, b) => distance(a) - distance(b));
 }
 
+/** The multiples at which it trades places with the user's model. */
+export function crossingsOf({ leads }: Challenger): number[] {
+  return leads.flatMap(({ from, to = 0 }) => [from, to]).filter((multiple) => multiple > 0);
+}
+
+/** Such as "past 0.012", of ε. */
+export function leadText({ attack }: ModelReport, { leads }: Challenger): string {
+  const epsilon = (multiple: number) => formatNumber(multiple * attack.epsilon, 2);
+  const stretch = ({ from, to }: Lead) => {
+    if (to === undefined) return from > 0 ? `past ${epsilon(from)}` : 'throughout';
+    return from > 0 ? `${epsilon(from)} to ${epsilon(to)}` : `up to ${epsilon(to)}`;
+  };
+  return leads.map(stretch).join(', ');
+}
+
 /** The slider's stops. Where no other model leads in the usual range, they go on to the last that is known. */
-export function sliderStops(model: ModelReport, effects: readonly Effect[]): number[] {
+export function sliderStops(model: ModelReport, others: readonly Challenger[]): number[] {
   const all = model.attackCurve.map(({ multiple }) => multiple);
   const usual = all.filter((multiple) => multiple <= USUAL_RANGE);
-  return breakEvens(model, effects).length === 0 || rivals(model, effects, usual).length > 0 ? usual : all;
+  return others.length === 0 || rivals(model, others, usual).length > 0 ? usual : all;
 }
 
 /** The models worth a line beside the user's: those that beat it at one of the stops, the flagged ones first. */
-export function rivals(model: ModelReport, effects: readonly Effect[], stops: readonly number[]): Effect[] {
-  const bestLead = ({ comparison }: Effect) =>
-    Math.max(...stops.map((multiple) => attackedAt(model, multiple) - attackedAt(comparison, multiple)));
-  return effects
-    .filter((effect) => bestLead(effect) > 0)
-    .sort((a, b) => Number(isFlagged(b)) - Number(isFlagged(a)) || bestLead(b) - bestLead(a));
+export function rivals(model: ModelReport, others: readonly Challenger[], stops: readonly number[]): Challenger[] {
+  const bestLead = ({ effect }: Challenger) =>
+    Math.max(...stops.map((multiple) => attackedAt(model, multiple) - attackedAt(effect.comparison, multiple)));
+  return others
+    .filter(({ leads }) => leads[0].from < Math.max(...stops))
+    .sort((a, b) => Number(isFlagged(b.effect)) - Number(isFlagged(a.effect)) || bestLead(b) - bestLead(a));
 }

@@ -59,7 +59,6 @@ function gravity(effect: Effect): number {
 export function alternativesOf(model: ModelReport, findings: readonly Finding[]): Effect[] {
   const places = new Map(findings.map(({ comparison, place }) => [findComparison(model, comparison), place]));
   return model.comparisons
-    .filter(({ id, verdict }) => id.kind !== 'quadratic' || verdict !== 'none')
     .map((comparison) => {
       const named = naming(comparison, model);
       const place = places.get(comparison) ?? named.place;
@@ -68,9 +67,11 @@ export function alternativesOf(model: ModelReport, findings: readonly Finding[])
     .sort((a, b) => gravity(b) - gravity(a) || (b.ratio ?? 0) - (a.ratio ?? 0));
 }
 
-/** The same without the ridge, which is a cure and no part of the model. */
+/** The same without the ridge, which is a cure and no part of the model, and without a degree 2 that nobody advises. */
 export function effectsOf(model: ModelReport, findings: readonly Finding[]): Effect[] {
-  return alternativesOf(model, findings).filter(({ comparison }) => comparison.id.kind !== 'ridge');
+  return alternativesOf(model, findings).filter(
+    ({ comparison: { id, verdict } }) => id.kind !== 'ridge' && (id.kind !== 'quadratic' || verdict !== 'none'),
+  );
 }
 
 /** Of the several comparisons of a basis entry: the one that its finding cites, or else the one without it. */

@@ -3,8 +3,8 @@ import type { BudgetPoint } from '../../src/protocol/model';
 import { reachExample } from '../../src/protocol/reach';
 import { attackChart, defenceChart, OWN_LINE, RIVAL_LINES } from '../charts/budget-charts';
 import { INK, legend, swatch } from '../charts/chart';
-import { attackedAt, breakEvens, hardenedLoss, rivals, sliderStops, type BreakEven } from '../data/budget';
-import { alternativesOf, type Effect } from '../data/effects';
+import { attackedAt, type Challenger, challengers, hardenedLoss, leadText, rivals, sliderStops } from '../data/budget';
+import { alternativesOf } from '../data/effects';
 import { formatError, measureLabel } from '../data/wording';
 import type { ModelScene } from '../scene';
 import { h, type Child } from '../ui/dom';
@@ -58,7 +58,7 @@ function slider(scene: ModelScene, stops: readonly number[]): HTMLElement {
   );
 }
 
-function standings(scene: ModelScene, others: readonly Effect[]): HTMLElement {
+function standings(scene: ModelScene, others: readonly Challenger[]): HTMLElement {
   const { model } = scene;
   const name = (line: Parameters<typeof swatch>[0], text: string) => h('span', { class: 'marked' }, swatch(line), text);
   return atSlider(scene, (multiple) =>
@@ -67,7 +67,7 @@ function standings(scene: ModelScene, others: readonly Effect[]): HTMLElement {
       ['Model', `${measureLabel(model)} at this ε`],
       [
         [name(OWN_LINE, 'Yours'), formatError(model, attackedAt(model, multiple), 4)],
-        ...others.map(({ alternative, comparison }, index) => [
+        ...others.map(({ effect: { alternative, comparison } }, index) => [
           name(RIVAL_LINES[index], alternative),
           formatError(model, attackedAt(comparison, multiple), 4),
         ]),
@@ -76,19 +76,22 @@ function standings(scene: ModelScene, others: readonly Effect[]): HTMLElement {
   );
 }
 
-function breakEvenSection(scene: ModelScene, crossings: BreakEven[]): HTMLElement {
-  const rows = crossings.map(({ effect, epsilon }) => [effect.alternative, formatNumber(epsilon, 2)]);
-  const { attackCurve, attack } = scene.model;
-  const widest = Math.max(...attackCurve.map(({ multiple }) => multiple)) * attack.epsilon;
+function leadSection(scene: ModelScene, others: Challenger[]): HTMLElement {
+  const { model } = scene;
+  const rows = others.map((other) => [other.effect.alternative, leadText(model, other)]);
+  const widest = formatNumber(Math.max(...model.attackCurve.map(({ multiple }) => multiple)) * model.attack.epsilon);
+  const title = 'Where another model is better';
+  const none =
+    model.comparisons.length > 0
+      ? `None of the models that yours was compared with is better at any ε up to ${widest}.`
+      : 'This model was not compared with any other.';
   return section(
-    'Break-even points',
+    title,
     rows.length === 0
-      ? paragraph(`No model that is worse than yours on clean rows overtakes it up to ε = ${formatNumber(widest)}.`)
+      ? paragraph(none)
       : [
-          note('Your model is better on clean data, but past this ε the other is better under attack. '),
-          shortened(scene, 'break-evens', rows, 5, (shown) =>
-            table('Break-even points', ['Model', 'Better past ε'], shown),
-          ),
+          note(`Each has a lower error than yours under attacks of these sizes, from ε = 0 to ${widest}.`),
+          shortened(scene, 'leads', rows, 5, (shown) => table(title, ['Model', 'Better at ε'], shown)),
         ],
   );
 }
@@ -141,11 +144,10 @@ export function budget(scene: ModelScene): Child {
     answers,
     choices,
   } = scene;
-  const effects = alternativesOf(model, findings);
-  const crossings = breakEvens(model, effects);
-  const stops = sliderStops(model, effects);
+  const leaders = challengers(model, alternativesOf(model, findings));
+  const stops = sliderStops(model, leaders);
   const range = Math.max(...stops);
-  const others = rivals(model, effects, stops).slice(0, RIVAL_LINES.length);
+  const others = rivals(model, leaders, stops).slice(0, RIVAL_LINES.length);
   choices.budget = stops.findLast((multiple) => multiple <= choices.budget) ?? 1;
   return [
     slider(scene, stops),
@@ -154,7 +156,7 @@ export function budget(scene: ModelScene): Child {
         'div',
         {},
         section('If the model is attacked', attackChart(scene, stops, others), standings(scene, others)),
-        breakEvenSection(scene, crossings),
+        leadSection(scene, leaders),
       ),
       section(
         'If you train against the attack',
