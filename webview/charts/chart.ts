@@ -13,6 +13,8 @@ export const INK = {
 };
 
 export const FONT_SIZE = 11;
+/** A generous mean width of a letter, in ems. */
+export const LETTER = 0.58;
 
 /** Give this class to the mark whose shapes, one for each target in order, can be clicked and focused. */
 export const TARGETS = 'targets';
@@ -47,8 +49,20 @@ function wire(shapes: SVGElement[], targets: readonly Target[]): void {
   if (targets.some(({ activate }) => activate)) rove(shapes);
 }
 
-function draw({ label, options, targets }: Chart, width: number): Element {
-  const plot = Plot.plot({ width, ...options(width) });
+/** An axis's name that is too long for one line of the chart, which then goes beside it as text that wraps. */
+function overlong(axis: Plot.ScaleOptions | undefined, room: number): string | undefined {
+  return axis?.label && axis.label.length * LETTER * FONT_SIZE > room ? axis.label : undefined;
+}
+
+function draw({ label, options, targets }: Chart, width: number): Child {
+  const wanted = options(width);
+  const [above, below] = [overlong(wanted.y, width), overlong(wanted.x, width - FRAME.marginLeft)];
+  const plot = Plot.plot({
+    width,
+    ...wanted,
+    ...(above && { y: { ...wanted.y, label: null }, marginTop: FONT_SIZE }),
+    ...(below && { x: { ...wanted.x, label: null }, marginBottom: 2 * FONT_SIZE }),
+  });
   // The policy forbids Plot's own style element once it is in the page; charts.css holds its rules.
   plot.querySelector('style')?.remove();
   for (const group of plot.querySelectorAll('g[aria-label]')) {
@@ -56,7 +70,9 @@ function draw({ label, options, targets }: Chart, width: number): Element {
     if (!group.classList.contains(TARGETS)) group.setAttribute('aria-hidden', 'true');
   }
   if (targets) wire([...plot.querySelectorAll<SVGElement>(`.${TARGETS} > *`)], targets);
-  return configure(plot, { role: targets ? 'group' : 'img', 'aria-label': label, 'font-size': FONT_SIZE });
+  configure(plot, { role: targets ? 'group' : 'img', 'aria-label': label, 'font-size': FONT_SIZE });
+  const axisName = (text?: string) => text && h('p', { class: 'axis-name' }, text);
+  return [axisName(above), plot, axisName(below)];
 }
 
 /** A chart that is drawn at the width that it has. */

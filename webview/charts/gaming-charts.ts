@@ -18,7 +18,7 @@ export function lieCurve({ threshold }: Aim, curve: GamingDetail['curve']): HTML
         ...NUMBER_AXIS,
         label: 'Size of the lie, of what is allowed',
         labelAnchor: 'center',
-        ticks: [0, 0.25, 0.5, 0.75, 1],
+        ticks: width < 260 ? [0, 0.5, 1] : [0, 0.25, 0.5, 0.75, 1],
         tickFormat: (size: number) => `${100 * size}%`,
         inset: 4,
       },

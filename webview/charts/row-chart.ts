@@ -1,11 +1,9 @@
 import * as Plot from '@observablehq/plot';
-import { chart, FONT_SIZE, INK, TARGETS, type Target } from './chart';
+import { chart, FONT_SIZE, INK, LETTER, TARGETS, type Target } from './chart';
 
 const ROW_HEIGHT = 21;
 const NAME_HEIGHT = 13;
 const AXIS_HEIGHT = 22;
-/** A generous mean width of a letter, in ems. */
-const LETTER = 0.58;
 
 export interface Row extends Target {
   name: string;

@@ -69,7 +69,12 @@ export function table(label: string, headings: readonly string[], rows: readonly
     ),
   );
   const crowded = headings.length > 3 && body.some(({ cells }) => /\S{14}/.test(cells[0].textContent));
-  return h('table', { 'aria-label': label, class: crowded && 'crowded' }, h('thead', {}, head), h('tbody', {}, body));
+  return h(
+    'table',
+    { 'aria-label': label, class: crowded ? 'wide crowded' : headings.length > 2 && 'wide' },
+    h('thead', {}, head),
+    h('tbody', {}, body),
+  );
 }
 
 /** Something that the reader opens, and that stays open through updates. A report shows it from the start. */
