@@ -6,7 +6,7 @@ import { live, refresh } from './ui/live';
 import { link, paragraph, section, shortened, working } from './ui/parts';
 import { button, dropdown, registerControls } from './ui/toolkit';
 import { VIEW_NAMES, VIEWS, type ViewName } from './views';
-import { findingList } from './views/findings';
+import { withoutModel } from './views/left-out';
 import { modelList } from './views/model-list';
 
 /** The page in VS Code: a model picker, the tabs, and the view that is open. */
@@ -21,6 +21,7 @@ class Dashboard {
 
   private readonly editor: Editor = {
     send: (message: FromDashboard) => this.host.postMessage(message),
+    isEdited: (table) => this.workspace?.editedTables.includes(table) === true,
     tryOut: (change) => {
       const { subject } = this;
       if (subject?.model) this.sceneOf(subject).choices.draft = draftWith(subject.model, change);
@@ -42,7 +43,7 @@ class Dashboard {
         {},
         h('h1', { class: 'unseen' }, 'robustlint dashboard'),
         live(
-          () => [this.subject?.id, this.workspace?.listings.map(({ id }) => id).join()],
+          () => [this.subject?.id, this.workspace?.listings.map(({ id, name }) => id + name).join()],
           () => this.picker(),
         ),
         live(
@@ -144,8 +145,7 @@ class Dashboard {
     if (!subject) return workspace && workspace.progress === undefined && this.welcome();
     const scene = this.sceneOf(subject);
     const heading = h('h2', { class: 'unseen' }, subject.name);
-    if (!subject.model)
-      return [heading, section('This model could not be analysed', findingList(scene, subject.findings))];
+    if (!subject.model) return [heading, withoutModel(scene)];
     const body =
       subject.model.unchecked && view !== 'Overview'
         ? section(

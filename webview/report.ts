@@ -6,7 +6,7 @@ import { noAnswers, noChoices, pathOf, type ModelScene, type Scene } from './sce
 import { h, type Child } from './ui/dom';
 import { facts, note, paragraph, section } from './ui/parts';
 import { VIEW_NAMES, VIEWS } from './views';
-import { findingList } from './views/findings';
+import { withoutModel } from './views/left-out';
 import { modelList } from './views/model-list';
 
 /** What a reviewer needs to repeat the analysis, at full precision. */
@@ -39,16 +39,17 @@ function record(scene: ModelScene, version: string): HTMLElement {
 }
 
 function chapter(
-  { complexity, gaming, ...subject }: ReportData['subjects'][number],
+  { complexity, gaming, budget, ...subject }: ReportData['subjects'][number],
   index: number,
   version: string,
 ): HTMLElement {
   const answers = noAnswers();
   if (complexity) answers.complexity = { status: 'done', value: complexity };
   if (gaming) answers.gaming = { status: 'done', value: gaming };
+  if (budget) answers.budget = { status: 'done', value: budget };
   const scene: Scene = { subject, answers, choices: noChoices() };
   const article = (...content: Child[]) => h('article', { id: `model-${index}` }, h('h2', {}, subject.name), content);
-  if (!subject.model) return article(section('This model could not be analysed', findingList(scene, subject.findings)));
+  if (!subject.model) return article(withoutModel(scene));
   const modelScene = { ...scene, model: subject.model };
   const views = VIEW_NAMES.map((name) => {
     const content = VIEWS[name](modelScene);

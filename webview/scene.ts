@@ -34,6 +34,8 @@ export function noChoices(): Choices {
 
 export interface Editor {
   send: (message: FromDashboard) => void;
+  /** Whether this table has unsaved edits. */
+  isEdited: (table: string) => boolean;
   /** Opens the What if view with this change made. */
   tryOut: (change: Change) => void;
 }

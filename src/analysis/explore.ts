@@ -6,6 +6,7 @@ import { activeTerms, type ModelSpec } from '../spec/spec';
 import { featuresAlone, type Opened, openStudy } from './analyse';
 import type { IllPosed } from './analysis';
 import { candidates, changed } from './candidates';
+import { beforeFitting } from './ill-posed';
 import { type Alone, prune, pruningOrder } from './prune';
 
 /** Degrees above the user's are shown while they stay this small, so that the chart comes at once. */
@@ -80,27 +81,25 @@ async function assessEach<Point extends { spec: ModelSpec }>(
   return new Map(points.flatMap((point, k) => (assessments[k] ? [[point, assessments[k]]] : [])));
 }
 
-/**
- * The figures of `other` when it meets the attack that `spec` meets, and on the same rows scored as a comparison is.
- * `resizedLoss` is its attacked loss as it would be by itself, with a radius of its own.
- */
-export async function figuresBeside(
-  spec: ModelSpec,
-  other: ModelSpec,
-  compute: Compute,
-): Promise<{ figures: Figures; resizedLoss: number } | { illPosed: IllPosed }> {
-  const alone = await openStudy(other, [], compute);
-  if ('illPosed' in alone) return alone;
+type Answer = { figures: Figures } | { illPosed: IllPosed };
+
+/** A model's own figures, as linting it gives them. */
+export async function figuresAlone(spec: ModelSpec, compute: Compute, facedRadius?: number): Promise<Answer> {
+  const opened = await openStudy(spec, [], compute, facedRadius);
+  return 'illPosed' in opened ? opened : { figures: opened.own.figures };
+}
+
+/** The figures of `other` when it meets the attack that `spec` meets, and on the same rows scored as a comparison is. */
+export async function figuresBeside(spec: ModelSpec, other: ModelSpec, compute: Compute): Promise<Answer> {
+  const illPosed = beforeFitting(other);
+  if (illPosed) return { illPosed };
   const beside = await openStudy(spec, [], compute);
   if ('illPosed' in beside) return beside;
-  const resizedLoss = alone.own.figures.attackedLoss;
   const mutable = new Set(mutableColumns(spec).map(({ input }) => input));
   const isComparable =
     other.train === spec.train &&
     other.inputs === spec.inputs &&
     mutableColumns(other).every(({ input }) => mutable.has(input));
   const [compared] = isComparable ? await beside.study.assess([{ ...other }]) : [];
-  if (compared) return { figures: compared.figures, resizedLoss };
-  const faced = await openStudy(other, [], compute, beside.study.radius);
-  return 'illPosed' in faced ? faced : { figures: faced.own.figures, resizedLoss };
+  return compared ? { figures: compared.figures } : figuresAlone(other, compute, beside.study.radius);
 }

@@ -4,11 +4,13 @@ import { illPosedProblem } from '../rules/ill-posed';
 import { recordedMismatch } from '../rules/not-analysed';
 import type { AnalysedModel } from '../rules/rule';
 import type { Problem, ReadModel } from '../spec/reading';
+import type { ModelSpec } from '../spec/spec';
 import type { Analyst } from './analyst';
 import { failureProblem, guarded } from './failure';
 import { sourceOf } from './files';
 import { Policy, type Retraining } from './policy';
 import type { Revision } from './read';
+import { type OnOtherRows, onOtherRows } from './returning-rows';
 
 /** A model that has figures. `index` is its place among the reading's models. */
 export interface ExaminedModel extends AnalysedModel {
@@ -17,6 +19,7 @@ export interface ExaminedModel extends AnalysedModel {
   outscored: boolean;
   /** It has only its own figures so far. */
   unchecked?: boolean;
+  onOtherRows: OnOtherRows[];
 }
 
 /** A file's models, each with its figures or the reason why it has none. */
@@ -50,6 +53,8 @@ export async function examine(revision: Revision, analyst: Analyst, compute: Com
       const mismatch = recordedMismatch({ spec, libraryLoss }, outcome.analysis.figures.loss);
       if (mismatch) return { problem: mismatch };
       const source = sourceOf(uri);
+      const alone = async (other: ModelSpec) =>
+        (await analyst.estimate(other, { ...FIGURES_ONLY[0], gaming: plan.gaming }, FIGURES_ONLY[1], compute)).outcome;
       const fit: ExaminedModel = {
         index,
         outscored,
@@ -59,6 +64,7 @@ export async function examine(revision: Revision, analyst: Analyst, compute: Com
         libraryLoss,
         source,
         analysis: outcome.analysis,
+        onOtherRows: await onOtherRows(revision, index, outcome.analysis, alone),
         awaiting: confirm !== undefined,
         mayRidge: !policy.isTurnedOff('missing-ridge'),
       };

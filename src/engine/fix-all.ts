@@ -4,11 +4,12 @@ import { listed } from '../protocol/format';
 import { gamingChange, isEasierToGame } from '../protocol/gaming';
 import type { Change } from '../protocol/model';
 import type { FixAll } from '../protocol/report';
+import { rowChange } from '../protocol/row-change';
 import { gravity } from '../protocol/rule';
 import { applyChange } from '../spec/change';
 import { sameModel } from '../spec/same-model';
 import type { Obstacle } from '../spec/reading';
-import type { ModelSpec } from '../spec/spec';
+import { type ModelSpec, rowCountsOf } from '../spec/spec';
 import type { Location } from '../text/location';
 import { acceptedFeatureIn } from './accepted';
 import type { Analyst } from './analyst';
@@ -74,9 +75,13 @@ export async function fixAll(
     );
     if (before && after && isEasierToGame(before, after)) return easierToGame(gamingChange(before, after));
 
+    const rows = rowChange(rowCountsOf(specsOf(current)[index]), rowCountsOf(specsOf(examination)[index]));
     current = examination;
     onOriginalRows[index] = changed;
-    applied.push({ title, touched: result.edits.map(({ location }) => location) });
+    applied.push({
+      title: rows ? `${title} (now ${rows})` : title,
+      touched: result.edits.map(({ location }) => location),
+    });
     return undefined;
   }
 

@@ -1,9 +1,12 @@
 import { isRetrainable } from '../analysis/confirm';
 import { gamingChange, isEasierToGame } from '../protocol/gaming';
+import { measureOf } from '../protocol/measure';
 import type { Change } from '../protocol/model';
+import { ownLosses } from '../rules/wording';
 import type { Obstacle, ReadModel } from '../spec/reading';
 import type { ExaminedModel } from './examine';
 import type { Revision } from './read';
+import type { OnOtherRows } from './returning-rows';
 import type { Ruling } from './review';
 
 /** A ruling as the user reads it: with the fixes that can be written, and why the others cannot. */
@@ -31,6 +34,8 @@ export function offerOf({ reading }: Revision, ruling: Ruling): Offer {
   for (const { title, change } of proposals) {
     const obstacle = obstacleTo(reading.models[fit.index], change);
     const harm = harmToGaming(fit, change);
+    const other = about(change, fit.onOtherRows);
+    if (other) offer.message += ` ${rowsSentence(fit, other)}`;
     if (harm) {
       const cure = (hasRivals && NOUNS[change.kind]) || 'that';
       offer.message +=
@@ -52,9 +57,23 @@ export function offerOf({ reading }: Revision, ruling: Ruling): Offer {
   return offer;
 }
 
+function about<Item extends { change: Change }>(change: Change, items: readonly Item[] = []): Item | undefined {
+  return items.find((each) => JSON.stringify(each.change) === JSON.stringify(change));
+}
+
+function rowsSentence({ spec }: ExaminedModel, { rows, outcome }: OnOtherRows): string {
+  const result =
+    'illPosed' in outcome
+      ? 'on those it has no fit'
+      : `on those, ${measureOf(spec).name} under attack will be ${ownLosses(spec, outcome.analysis.figures)}`;
+  return `After the removal the model has ${rows}, and ${result}.`;
+}
+
 /** How a change would make gaming worse, if it would, as a clause. */
-export function harmToGaming({ analysis: { gaming, gamingAfter } }: ExaminedModel, change: Change): string | undefined {
-  const after = gamingAfter?.find((each) => JSON.stringify(each.change) === JSON.stringify(change))?.totals;
+export function harmToGaming({ analysis, onOtherRows }: ExaminedModel, change: Change): string | undefined {
+  const { gaming, gamingAfter } = analysis;
+  const outcome = about(change, onOtherRows)?.outcome;
+  const after = outcome && 'analysis' in outcome ? outcome.analysis.gaming : about(change, gamingAfter)?.totals;
   return gaming && after && isEasierToGame(gaming, after) ? gamingChange(gaming, after) : undefined;
 }
 

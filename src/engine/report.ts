@@ -15,22 +15,26 @@ import { gamingReport } from './gaming-report';
 import { offerOf } from './offers';
 import { modelId } from './read';
 import { byGravity } from './repeats';
-import { review, type Ruling } from './review';
-import { summarise } from './summary';
+import { type Review, review, type Ruling } from './review';
+import { muting, summarise } from './summary';
+import { withVariants } from './variants';
 
 const MOST_LEVELS = 100;
 
 export function fileReport(examination: Examination): FileReport {
   const { uri, reading, snapshot, fits } = examination;
-  const { reported, standing, omitted } = review(examination);
+  const reviewed = review(examination);
+  const { reported, omitted, silenced, rulesOff } = reviewed;
   return {
     uri,
     recognised: reading.recognised,
-    models: fits.map((fit) =>
-      modelReport(examination, fit, standing.filter((ruling) => ruling.fit === fit).sort(byGravity)),
-    ),
+    models: withVariants(fits.map((fit) => ({ model: modelReport(examination, fit, reviewed), spec: fit.spec }))),
     findings: [...reported].map(([id, ruling]) => finding(examination, id, ruling)),
     omissions: omitted.map(({ location, message }) => ({ place: snapshot.place(location), message })),
+    silenced: silenced.map(({ rule, severity, message, location, fit, by }) => {
+      return { rule, severity, message, place: snapshot.place(location), model: fit && modelId(uri, fit.index), by };
+    }),
+    rulesOff,
     dependencies: [...new Set([uri, ...snapshot.dependencies])],
   };
 }
@@ -65,8 +69,9 @@ export function draftTitle(uri: string): string {
   return `Describe this model in ${fileName(uri)}`;
 }
 
-/** `rulings` are the model's own, gravest first. */
-function modelReport({ uri, snapshot }: Examination, fit: ExaminedModel, rulings: Ruling[]): ModelReport {
+function modelReport({ uri, snapshot }: Examination, fit: ExaminedModel, reviewed: Review): ModelReport {
+  const rulings = reviewed.standing.filter((ruling) => ruling.fit === fit).sort(byGravity);
+  const muted = muting(fit, reviewed);
   const { spec, analysis, source } = fit;
   const { places, attack, kernel, smoothing, target } = spec;
   const place = snapshot.place(places.model);
@@ -121,7 +126,8 @@ function modelReport({ uri, snapshot }: Examination, fit: ExaminedModel, rulings
       ...(entry.degree !== undefined && { degree: entry.degree }),
     })),
     notes: spec.notes,
-    summary: summarise(fit, rulings),
+    summary: summarise(fit, rulings, muted),
+    ...(muted !== undefined && { muted: true }),
     ...(rulings.length > 0 && { severity: rulings[0].severity }),
     whyNotRetrainable: whyNotRetrainable(spec),
     attackCurve: analysis.attackCurve,

@@ -1,4 +1,5 @@
-import { RULE_NAMES, type RuleName } from '../protocol/rule';
+import type { Silenced } from '../protocol/report';
+import { isWarning, RULE_NAMES, type RuleName } from '../protocol/rule';
 import { RULES } from '../rules';
 import { asScriptProblem } from '../rules/not-analysed';
 import type { Remark } from '../rules/rule';
@@ -24,6 +25,9 @@ export interface Review {
   standing: Ruling[];
   /** The problems that left a model without figures, also those that are silenced. */
   omitted: Problem[];
+  silenced: (Ruling & Pick<Silenced, 'by'>)[];
+  /** The rules that run by default, and did not. */
+  rulesOff: RuleName[];
 }
 
 /** Runs the rules, and applies settings and ignore comments to what they say. */
@@ -74,7 +78,12 @@ export function review(examination: Examination): Review {
     fits.some(({ spec, recording }) => recording === 'outdated' && spec.places.model === location);
   const omitted = problems.filter((problem) => !isRemark(problem) && !hasFigures(problem));
   const standing = [...said, ...unused].filter(isHeard).map(settled);
-  return { reported: identified(oncePerCause(standing, examination)), standing, omitted };
+  const silenced = said.flatMap((ruling): Review['silenced'] => {
+    if (!isHeard(ruling)) return [{ ...settled(ruling), by: 'comment' }];
+    return isWarning(ruling) && !isWarning(settled(ruling)) ? [{ ...ruling, by: 'setting' }] : [];
+  });
+  const rulesOff = RULE_NAMES.filter((rule) => RULES[rule].severity !== 'off' && !rules.includes(rule));
+  return { reported: identified(oncePerCause(standing, examination)), standing, omitted, silenced, rulesOff };
 }
 
 function fromProblem({ rule, severity, ...rest }: Problem): Ruling {

@@ -1,11 +1,11 @@
-import { figuresBeside } from '../analysis/explore';
+import { figuresAlone, figuresBeside } from '../analysis/explore';
 import { gamingTotals } from '../analysis/gaming/measure';
 import type { Compute } from '../parallel/compute';
 import type { Change } from '../protocol/model';
 import type { Fix, WhatIf } from '../protocol/report';
 import { applyChange } from '../spec/change';
-import { sameModel } from '../spec/same-model';
-import { type ModelSpec, rowsWrittenOut } from '../spec/spec';
+import { sameModel, sameRows } from '../spec/same-model';
+import { type ModelSpec, rowCountsOf } from '../spec/spec';
 import type { Location } from '../text/location';
 import { rewrite, specsOf } from './fixes';
 import type { Revision } from './read';
@@ -18,13 +18,21 @@ export async function whatIf(revision: Revision, index: number, changes: Change[
   const ordered = changes.toSorted((a, b) => Number(a.kind === 'drop-features') - Number(b.kind === 'drop-features'));
   const applied = ordered.reduce<ModelSpec | undefined>((model, change) => model && applyChange(model, change), spec);
   const written = await write(revision, index, ordered);
-  // The figures must be those of what Apply would leave in the file.
-  const other = written && !(applied && sameModel(applied, written.spec)) ? written.spec : applied;
+  // The figures must be those of what Apply would leave in the file, where rows may have come back.
+  const other = written?.spec ?? applied;
   if (!other) return { changes, error: 'These changes cannot be made to this model.' };
-  const result = await figuresBeside(spec, other, compute);
-  if ('illPosed' in result) return { changes, error: result.illPosed.message };
-  const gaming = await gamingTotals(other, compute);
-  return { changes, ...result, gaming, rows: rowsWrittenOut(other.train), ...(written && { fix: written.fix }) };
+  const alone = await figuresAlone(other, compute);
+  if ('illPosed' in alone) return { changes, error: alone.illPosed.message };
+  const twin = [applied, other].find((each) => each && sameRows(spec, each) && sameModel(each, other));
+  const beside = twin && (await figuresBeside(spec, twin, compute));
+  return {
+    changes,
+    figures: alone.figures,
+    ...rowCountsOf(other),
+    gaming: await gamingTotals(other, compute),
+    ...(beside && 'figures' in beside && { likeForLike: beside.figures }),
+    ...(written && { fix: written.fix }),
+  };
 }
 
 async function write(

@@ -34,7 +34,7 @@ export class ActiveModel implements vscode.Disposable {
     const uri = activeUri();
     const { results } = this.session;
     const reports = uri === undefined ? [] : results.about(uri, results.latest());
-    const own = reports.find((report) => report.uri === uri && report.findings.length > 0);
+    const own = reports.find((report) => report.uri === uri && report.findings.length + report.omissions.length > 0);
     return own ?? reports.find((report) => report.models.length > 0) ?? reports.at(0);
   }
 

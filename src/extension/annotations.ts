@@ -4,6 +4,7 @@ import { groupBy } from '../protocol/group';
 import type { FileReport, Place } from '../protocol/report';
 import { chosenModels } from '../protocol/subjects';
 import { type DocumentName, isIn, nameOf, toRange } from './documents';
+import { isCancelledReport } from './fault-report';
 import { unlessCancelled } from './notify';
 import { labelText } from './plain-text';
 import { ratiosOf } from './ratios';
@@ -66,19 +67,25 @@ function codeLenses(results: Results, name: DocumentName, document: vscode.TextD
   const preview = results.preview(name.uri);
   const report = preview ?? results.report(name.uri);
   if (!report?.recognised) return [];
+  const isCancelled = isCancelledReport(report);
   const waiting = results.activities.some(({ uri }) => uri === name.uri)
     ? { title: 'Analysing…', command: '' }
-    : { title: 'Out of date: analyse again', command: 'robustlint.analyseCurrent', arguments: [name.uri] };
+    : {
+        title: `${isCancelled ? 'Cancelled' : 'Out of date'}: analyse again`,
+        command: 'robustlint.analyseCurrent',
+        arguments: [name.uri],
+      };
   const lens = (range: vscode.Range, title: string, model?: string) => {
     const tooltip = 'Show in the robustlint dashboard';
     const summary = { title: labelText(title), tooltip, command: 'robustlint.showDashboard', arguments: [model] };
-    return new vscode.CodeLens(range, !preview && results.isOutdated(name.uri) ? waiting : summary);
+    return new vscode.CodeLens(range, isCancelled || (!preview && results.isOutdated(name.uri)) ? waiting : summary);
   };
 
   // A config is often broken for a moment while it is typed. Without its lens the text would jump.
   if (report.models.length === 0 && isModelConfig(name.uri)) {
     const key = document.positionAt(Math.max(0, document.getText().search(/\brobustlint["']?\s*[:=]/)));
-    return [lens(new vscode.Range(key, key), 'Not analysed: see the error')];
+    const hasError = report.findings.some(({ severity }) => severity === 'error');
+    return [lens(new vscode.Range(key, key), `Not analysed: see ${hasError ? 'the error' : 'why'}`, name.uri)];
   }
   const models = chosenModels(report).filter(({ place }) => isIn(place, name));
   return groupBy(models, ({ place }) => String(place.range.start.line)).map((group) =>

@@ -109,9 +109,21 @@ export class Catalog implements vscode.Disposable {
 
   /** Finds every script and notebook too, and returns all that is tracked. */
   async includeScripts(): Promise<string[]> {
-    const [found] = await Promise.all([findFiles('**/*.{py,ipynb}'), this.scan()]);
-    this.scripts = unignored(found);
+    this.scripts = await this.findScripts();
     return this.wake();
+  }
+
+  /** The same files, none of which is tracked for being listed. */
+  async allFiles(): Promise<string[]> {
+    const scripts = await this.findScripts();
+    return [...new Set([...this.files(), ...scripts])];
+  }
+
+  /** Tracks a script of the workspace as if Analyse Workspace had found it. */
+  keepScript(uri: string): void {
+    if (!isScript(uri) || this.files().includes(uri) || !vscode.workspace.getWorkspaceFolder(editorUri(uri))) return;
+    this.scripts.push(uri);
+    this.wake();
   }
 
   /** Lets go of the scripts that turned out not to be ours, which may be thousands. */
@@ -125,6 +137,12 @@ export class Catalog implements vscode.Disposable {
     if (!this.files().includes(uri)) return [];
     this.wake();
     return [uri];
+  }
+
+  /** It brings the list of configs up to date too. */
+  private async findScripts(): Promise<string[]> {
+    const [found] = await Promise.all([findFiles('**/*.{py,ipynb}'), this.scan()]);
+    return unignored(found);
   }
 
   private wake(): string[] {

@@ -11,16 +11,10 @@ import { createConfig, openExample } from './new-config';
 import { isCancellation, showError, showInformation, withProgress } from './notify';
 import { Recorder } from './record';
 import type { Session } from './session';
+import { tally } from './verdict';
 
 const NO_MODEL = 'No model here. Open a model config or a training script.';
 const BRIEF_MESSAGE_MS = 5000;
-
-function tally(reports: FileReport[]): string {
-  const findings = reports.flatMap((report) => report.findings);
-  const count = (severity: string) =>
-    counted(findings.filter((finding) => finding.severity === severity).length, severity);
-  return `${counted(reports.flatMap((report) => report.models).length, 'model')}: ${count('error')}, ${count('warning')}`;
-}
 
 export function registerCommands(
   context: vscode.ExtensionContext,
@@ -50,16 +44,18 @@ export function registerCommands(
     const uris = targets(named);
     await session.analyse(uris);
     const reports = reportsOf(uris);
-    if (reports?.every(({ models, findings }) => models.length + findings.length === 0)) showInformation(NO_MODEL);
-    else if (reports) vscode.window.setStatusBarMessage(`Analysed ${tally(reports)}`, BRIEF_MESSAGE_MS);
+    if (reports?.every(({ models, findings, omissions }) => models.length + findings.length + omissions.length === 0))
+      showInformation(NO_MODEL);
+    else if (reports) vscode.window.setStatusBarMessage(tally(reports), BRIEF_MESSAGE_MS);
   }
 
   async function analyseWorkspace(): Promise<void> {
     const uris = await catalog.includeScripts();
     await session.analyse(uris);
-    const reports = reportsOf(uris);
+    const each = uris.map((uri) => reportsOf([uri]));
+    const [reports, unfinished] = [each.flatMap((own) => own ?? []), each.filter((own) => !own).length];
     catalog.dropForeignScripts();
-    if (reports) showInformation(reports.length > 0 ? `Analysed ${tally(reports)}.` : 'This workspace has no models.');
+    showInformation(reports.length + unfinished > 0 ? tally(reports, unfinished) : 'This workspace has no models.');
   }
 
   async function confirm(named: unknown): Promise<void> {

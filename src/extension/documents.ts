@@ -86,6 +86,17 @@ export async function openDocument(name: DocumentName): Promise<vscode.TextDocum
   return notebook.cellAt(name.cell - 1).document;
 }
 
+export function unsavedUris(): string[] {
+  const { textDocuments, notebookDocuments } = vscode.workspace;
+  const unsaved = [...textDocuments, ...notebookDocuments].filter(({ isDirty }) => isDirty);
+  return unsaved.flatMap(({ uri }) => reportUri(uri) ?? []);
+}
+
+/** A tab changes whenever its document becomes dirty or clean. */
+export function onDidChangeUnsaved(listener: () => void): vscode.Disposable {
+  return vscode.window.tabGroups.onDidChangeTabs(listener);
+}
+
 /** The file in the active editor, be it text or a notebook. */
 export function activeUri(): string | undefined {
   const { activeTextEditor: text, activeNotebookEditor: notebook } = vscode.window;

@@ -8,7 +8,7 @@ import { registerCommands } from './commands';
 import { registerConfigAssistance } from './config-assistance';
 import { registerDashboard } from './dashboard/register';
 import { registerDiagnostics } from './diagnostics';
-import { displayPath, reveal } from './documents';
+import { displayPath, onDidChangeUnsaved, reveal, unsavedUris } from './documents';
 import { examplesFolder } from './new-config';
 import { showError } from './notify';
 import { registerQuickFixes } from './quick-fixes';
@@ -73,6 +73,10 @@ export function activate(context: vscode.ExtensionContext): void {
     isOutdated: (uri) => results.isOutdated(uri) && !results.preview(uri),
     activities: () => results.activities,
     onDidChange: changed.event,
+    allFiles: () => catalog.allFiles(),
+    keepAnalysed: (uri) => catalog.keepScript(uri),
+    unsaved: unsavedUris,
+    onDidChangeUnsaved,
     activeFile: () => active.report()?.uri,
     activeModel: () => active.model()?.id,
     onDidChangeActiveModel: active.onDidChange,

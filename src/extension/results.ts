@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { FileReport } from '../protocol/report';
 import type { Activity } from '../protocol/worker';
+import { isFaultReport } from './fault-report';
 
 /** How long after a change the old marks stay, so that a quick analysis replaces them without a flicker. */
 const GRACE_MS = 1500;
@@ -76,7 +77,8 @@ export class Results extends EventEmitter<{ change: [] }> {
 
   /** A report that still holds says more. */
   putPreview(preview: FileReport): void {
-    if (this.byUri.has(preview.uri) && !this.isOutdated(preview.uri)) return;
+    const report = this.byUri.get(preview.uri);
+    if (report && !isFaultReport(report) && !this.isOutdated(preview.uri)) return;
     this.previews.set(preview.uri, preview);
     this.changed();
   }

@@ -13,6 +13,14 @@ export interface Services {
   /** Fires when any of the above changes, at most every few dozen milliseconds. */
   onDidChange: vscode.Event<void>;
 
+  /** Every file that may hold a model, open or not. */
+  allFiles(): Promise<string[]>;
+  /** Has a script of the workspace analysed even while it is not open. */
+  keepAnalysed(uri: string): void;
+  /** The files that have unsaved edits. */
+  unsaved(): string[];
+  onDidChangeUnsaved(listener: () => void): vscode.Disposable;
+
   /** The URI of the report that the active editor is about, even if that has no model. */
   activeFile(): string | undefined;
   /** The id of the model that the active editor is about: in a script, the one nearest the cursor. */

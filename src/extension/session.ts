@@ -1,6 +1,7 @@
+import { isModelConfig } from '../config/names';
 import type { FileReport } from '../protocol/report';
 import type { Method, Params, Result, WorkerSettings } from '../protocol/worker';
-import { faultReport, isFaultReport } from './fault-report';
+import { cancelledReport, faultReport, isFaultReport } from './fault-report';
 import { Results } from './results';
 import { type Death, type WorkerListener, WorkerProcess } from './worker-process';
 
@@ -98,6 +99,13 @@ export class Session {
   cancel(): void {
     this.worker?.cancelRequests(QUICK_REQUESTS, new Cancelled('Cancelled.'));
     this.worker?.send({ kind: 'cancel-analyses' });
+    const stages = new Map(this.results.activities.map(({ uri, stage }) => [uri, stage]));
+    for (const uri of this.tracked) {
+      const wasDue = stages.has(uri) || this.settings.trigger !== 'manual';
+      // Most scripts that wait for Analyse Workspace hold no model.
+      const isLikelyOurs = stages.get(uri) === 'analysing' || uri === this.focused || isModelConfig(uri);
+      if (wasDue && isLikelyOurs && !this.results.report(uri)) this.results.put(cancelledReport(uri));
+    }
   }
 
   async request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {

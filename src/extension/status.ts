@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { fileName } from '../protocol/file-name';
 import { counted } from '../protocol/format';
-import type { FileReport } from '../protocol/report';
 import type { Activity } from '../protocol/worker';
 import type { ActiveModel } from './active-model';
 import { labelText, markdownText } from './plain-text';
 import type { Session } from './session';
+import { verdictOf } from './verdict';
 
 /** A quick analysis shows nothing, a slower one a spinner, and a long one a notification that can cancel it. */
 const SPINNER_DELAY_MS = 600;
@@ -19,14 +19,6 @@ function describe(activities: Activity[]): string {
   const [{ uri, stage, detail }] = activities;
   const others = activities.length > 1 ? `; ${counted(activities.length - 1, 'more file')} to go` : '';
   return `${stage === 'confirming' ? 'Retraining' : 'Analysing'} ${fileName(uri)}${detail ? ` (${detail})` : ''}${others}`;
-}
-
-function verdict({ findings, models }: FileReport): string {
-  if (models.some(({ unchecked }) => unchecked)) return SPINNER;
-  const count = (severity: string) => findings.filter((finding) => finding.severity === severity).length;
-  if (count('error') > 0) return `$(error) robustlint: ${counted(count('error'), 'error')}`;
-  if (count('warning') > 0) return `$(warning) robustlint: ${counted(count('warning'), 'warning')}`;
-  return models.length === 0 && findings.length > 0 ? '$(info) robustlint: not analysed' : '$(check) robustlint';
 }
 
 function tooltip(text: string, busy: boolean): vscode.MarkdownString {
@@ -97,8 +89,10 @@ export function registerStatus(session: Session, active: ActiveModel): vscode.Di
       item.text = '$(history) robustlint: out of date';
       item.tooltip = tooltip('The model has changed since it was analysed.', false);
     } else if (report) {
-      item.text = verdict(report);
-      item.tooltip = tooltip(active.model()?.summary ?? report.findings.at(0)?.message ?? 'No findings.', false);
+      const { icon, text } = verdictOf(report);
+      const why = [...report.omissions, ...report.findings].at(0)?.message ?? 'This file fits no model.';
+      item.text = `$(${icon}) robustlint${text ? `: ${text}` : ''}`;
+      item.tooltip = tooltip(active.model()?.summary ?? why, false);
     }
     if (spinner.exhausted || report) item.show();
     else item.hide();

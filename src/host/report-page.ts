@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join, win32 } from 'node:path';
 import { REPORT_DATA_ID, type ReportData } from '../protocol/dashboard';
 import type { GamingDetail } from '../protocol/gaming';
+import { curveKey, type MeasuredCurves } from '../protocol/measured-curve';
 import type { Complexity } from '../protocol/model';
 import type { FileReport } from '../protocol/report';
 import { named, subjectsOf } from '../protocol/subjects';
@@ -13,6 +14,9 @@ interface ReportContents {
   /** By model id. */
   complexity: ReadonlyMap<string, Complexity>;
   gaming?: ReadonlyMap<string, GamingDetail | undefined>;
+  curves?: MeasuredCurves;
+  /** The files that have unsaved edits. */
+  unsaved?: readonly string[];
   version: string;
   /** A file's path relative to the project, with forward slashes. */
   displayPath: (uri: string) => string;
@@ -23,11 +27,12 @@ function portable(path: string): string {
   return win32.isAbsolute(path) || path.startsWith('../../') ? `…/${win32.basename(path)}` : path;
 }
 
-function embeddedData({ reports, complexity, gaming, version, displayPath }: ReportContents): string {
-  const subjects = subjectsOf(reports).map((subject) => ({
+function embeddedData({ reports, complexity, gaming, curves, unsaved, version, displayPath }: ReportContents): string {
+  const subjects = subjectsOf(reports, unsaved).map((subject) => ({
     ...named(subject, (uri) => portable(displayPath(uri))),
     complexity: complexity.get(subject.id),
     gaming: gaming?.get(subject.id),
+    budget: subject.model && curves?.[curveKey(subject.model)],
   }));
   // Longest first, since one URI may begin with another.
   const paths = [...new Map(subjects.flatMap((subject) => subject.paths))].sort(([a], [b]) => b.length - a.length);

@@ -1,7 +1,7 @@
-import type { GamingDetail, GamingDraft, GamingTotals } from './gaming';
-import type { BudgetPoint, Change, Complexity, Figures } from './model';
-import type { Finding, ModelReport, Place } from './report';
-import type { Severity } from './rule';
+import type { GamingDetail, GamingDraft } from './gaming';
+import type { BudgetPoint, Change, Complexity } from './model';
+import type { ChangedModel, Finding, ModelReport, Omission, Place, Silenced } from './report';
+import type { RuleName, Severity } from './rule';
 
 /** What the dashboard shows at one time: a model, or a file whose model could not be analysed. */
 export interface Subject {
@@ -11,7 +11,16 @@ export interface Subject {
   model?: ModelReport;
   /** Gravest first, then in the order in which to act. */
   findings: Finding[];
+  /** Why models of the file have no figures, where none of the findings says so. Only where there is no `model`. */
+  omissions: Omission[];
+  silenced: Silenced[];
+  rulesOff: RuleName[];
+  /** In a report: the files that it rests on which had unsaved edits. */
+  unsaved: string[];
 }
+
+/** What stands beside a verdict. `partial` takes the place of a tick where not everything was heard or checked. */
+export type Mark = Severity | 'none' | 'partial' | 'unchecked';
 
 /** A subject with the names of its files as the reader knows them, by URI. */
 export interface NamedSubject extends Subject {
@@ -23,7 +32,7 @@ export interface NamedSubject extends Subject {
 export interface Listing {
   id: string;
   name: string;
-  severity?: Severity | 'unchecked';
+  mark: Mark;
   summary: string;
 }
 
@@ -34,6 +43,8 @@ export interface WorkspaceState {
   progress?: string;
   /** Something that the subject rests on has changed since it was analysed. */
   outdated: boolean;
+  /** The subject's tables that have unsaved edits, so that their lines are no longer those that were analysed. */
+  editedTables: string[];
 }
 
 /** The state of a computation that runs only when the dashboard asks for it. */
@@ -41,13 +52,7 @@ export type Answer<T> =
   { status: 'idle' } | { status: 'working' } | { status: 'failed'; message: string } | { status: 'done'; value: T };
 
 /** A changed model. `applicable` tells whether the changes can be written to the file. */
-export interface Trial {
-  changes: Change[];
-  figures: Figures;
-  rows: number;
-  /** Its attacked loss once it is written, when the attack is sized to its own features. */
-  resizedLoss: number;
-  gaming?: GamingTotals;
+export interface Trial extends ChangedModel {
   applicable: boolean;
 }
 
@@ -80,7 +85,7 @@ export type FromDashboard =
 /** What a report page embeds, as JSON in the element of id `REPORT_DATA_ID`. */
 export interface ReportData {
   version: string;
-  subjects: (NamedSubject & { complexity?: Complexity; gaming?: GamingDetail })[];
+  subjects: (NamedSubject & { complexity?: Complexity; gaming?: GamingDetail; budget?: BudgetPoint[] })[];
 }
 
 export const REPORT_DATA_ID = 'report-data';

@@ -2,7 +2,8 @@ import type { Place } from '../text/location';
 import type { Comparison, ComparisonId } from './comparison';
 import type { FamilyName, LinkName } from './family';
 import type { GamingReport, GamingTotals } from './gaming';
-import type { Amplification, AttackPoint, BasisType, Change, Coefficient, ExposedRow, Figures } from './model';
+import type { Amplification, AttackPoint, BasisType, Change, Coefficient, ExposedRow, Figures, Losses } from './model';
+import type { RowCounts } from './row-change';
 import type { RuleName, Severity } from './rule';
 
 export type { Place, Position, Range } from '../text/location';
@@ -25,6 +26,11 @@ export interface Finding {
   comparison?: ComparisonId;
   /** The titles of the fixes that the reader can write. `Engine.fixes` may still refuse one, on reading the result. */
   proposals: string[];
+}
+
+/** A finding that a comment silences, or a warning that a setting makes milder. `severity` is the one that it had. */
+export interface Silenced extends Pick<Finding, 'rule' | 'severity' | 'message' | 'place' | 'model'> {
+  by: 'comment' | 'setting';
 }
 
 export interface TableReport {
@@ -61,6 +67,8 @@ export interface ModelReport extends Figures {
   uri: string;
   /** The file's name, and for a script the line of the fit. */
   name: string;
+  /** What tells it from the other models of that name, such as "alpha=10". */
+  variant?: string;
   source: 'config' | 'python';
   /** Set where it is known only from a recorded run: whether the source is still as it ran. */
   recording?: 'current' | 'outdated';
@@ -101,6 +109,8 @@ export interface ModelReport extends Figures {
   summary: string;
   /** The gravest of its findings. */
   severity?: Severity;
+  /** Set where one of its warnings is silenced, or a rule that can warn did not run. */
+  muted?: boolean;
   /** Set where adversarial training does not cover this family or attack, as a clause. */
   whyNotRetrainable?: string;
   attackCurve: AttackPoint[];
@@ -109,6 +119,11 @@ export interface ModelReport extends Figures {
   amplification?: Amplification;
   exposedRows: ExposedRow[];
   gaming?: GamingReport;
+}
+
+export interface Omission {
+  place: Place;
+  message: string;
 }
 
 /** The result of linting one model config, data config, script or notebook. */
@@ -120,7 +135,10 @@ export interface FileReport {
   /** They may lie in other files, such as a data config or the target of a `$ref`. */
   findings: Finding[];
   /** The models that have no figures, and why, whether or not a finding says so. */
-  omissions: { place: Place; message: string }[];
+  omissions: Omission[];
+  silenced?: Silenced[];
+  /** The rules that run by default, and did not. */
+  rulesOff?: RuleName[];
   /** Every URI that was asked for, absent ones too: the watch list. */
   dependencies: string[];
 }
@@ -170,7 +188,13 @@ export interface FixAll {
 /** The title of the fix that runs the user's code. Nothing applies it unasked. */
 export const RECORD_TITLE = 'Run and Record';
 
-/** A changed model beside the current one. */
-export type WhatIf =
-  | { changes: Change[]; figures: Figures; rows: number; resizedLoss: number; gaming?: GamingTotals; fix?: Fix }
-  | { changes: Change[]; error: string };
+/** A changed model, as linting will find it once the change is in the file. */
+export interface ChangedModel extends RowCounts {
+  changes: Change[];
+  figures: Figures;
+  gaming?: GamingTotals;
+  /** Its losses on the current model's rows and under the current model's attack. Absent where it has none there. */
+  likeForLike?: Losses;
+}
+
+export type WhatIf = (ChangedModel & { fix?: Fix }) | { changes: Change[]; error: string };

@@ -30,6 +30,10 @@ export function gravity(severity: Severity): number {
   return SEVERITIES.indexOf(severity);
 }
 
+export function isWarning({ severity }: { severity: Severity }): boolean {
+  return gravity(severity) >= gravity('warning');
+}
+
 export interface RuleSetting {
   /** Replaces the rule's highest severity. */
   severity?: Severity | 'off';

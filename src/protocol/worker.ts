@@ -1,5 +1,6 @@
 import type { GamingDetail, GamingDraft } from './gaming';
 import type { HardenedFormat, HardenedModel } from './hardened';
+import type { MeasuredCurves } from './measured-curve';
 import type { BudgetPoint, Change, Complexity } from './model';
 import type { FileReport, Fix, FixAll, Place, WhatIf } from './report';
 import type { RuleName } from './rule';
@@ -37,8 +38,11 @@ export interface Requests {
   setUpGaming: { params: { model: string; draft: GamingDraft }; result: Fix };
   measureBudget: { params: { model: string; epsilons: number[] }; result: BudgetPoint[] };
   harden: { params: { model: string; format: HardenedFormat }; result: HardenedModel };
-  /** The offline page for these files, with their warnings confirmed. */
-  reportPage: { params: { uris: string[]; version: string }; result: string };
+  /** The offline page for those of these files that are ours, with their warnings confirmed. `failed` ones are not run again. */
+  reportPage: {
+    params: { uris: string[]; failed: FileReport[]; unsaved: string[]; curves: MeasuredCurves; version: string };
+    result: string;
+  };
   explain: { params: { rule: RuleName }; result: string };
   columns: { params: { table: string }; result: string[] };
   draft: { params: { table: string; target: string }; result: { uri: string; text: string } };

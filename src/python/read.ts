@@ -20,9 +20,9 @@ export async function readPython(uri: string, sources: Sources, checkpoint?: () 
   const reading = { ...emptyReading(), recognised: true, rules: settings.rules, problems: settings.problems };
   if (settings.problems.length > 0) return reading;
   if ('fault' in source) {
-    // A hint only, since nobody knows whether a file that cannot be read fits anything.
+    // It may fit a model, so it must not pass unseen.
     const location = { uri, start: 0, end: 0 };
-    return { ...reading, problems: [{ rule: 'not-analysed', severity: 'hint', message: source.fault, location }] };
+    return { ...reading, problems: [{ rule: 'not-analysed', message: source.fault, location }] };
   }
   const { readModels } = await import('./models');
   return { ...reading, ...(await readModels({ uri, text: source.text, sources, checkpoint }, settings)) };

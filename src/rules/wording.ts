@@ -30,9 +30,15 @@ export function ownLosses(spec: ModelSpec, { attackedLoss, heldOutLoss }: Losses
 /** As the user would write it: "a ridge of 0.2", or in a script "a ridge with alpha=200". */
 export function ridgeName({ penalty, ridgeSetting }: ModelSpec, ridge: number): string {
   const noun = penalty.ridge > 0 ? 'a stronger ridge' : 'a ridge';
-  if (!ridgeSetting) return `${noun} of ${formatNumber(ridge)}`;
-  const { name, perRidge, inverse } = ridgeSetting;
-  return `${noun} with ${name}=${Number(((perRidge * ridge) ** (inverse ? -1 : 1)).toPrecision(3))}`;
+  return ridgeSetting ? `${noun} with ${ridgeArgument(ridgeSetting, ridge)}` : `${noun} of ${formatNumber(ridge)}`;
+}
+
+/** Such as "alpha=200". */
+export function ridgeArgument(
+  { name, perRidge, inverse }: NonNullable<ModelSpec['ridgeSetting']>,
+  ridge: number,
+): string {
+  return `${name}=${Number(((perRidge * ridge) ** (inverse ? -1 : 1)).toPrecision(3))}`;
 }
 
 export function ridgeProposal(spec: ModelSpec, ridge: number): Proposal {

@@ -14,6 +14,15 @@ export function sameModel(a: ModelSpec, b: ModelSpec): boolean {
   return samePenalty && outline(a) === outline(b) && sameResponse(a.train, b.train);
 }
 
+/** Whether two models are fitted and scored on the same lines of their tables. */
+export function sameRows(a: ModelSpec, b: ModelSpec): boolean {
+  return sameLines(a.train, b.train) && (a.test && b.test ? sameLines(a.test, b.test) : a.test === b.test);
+}
+
+function sameLines(a: Rows, b: Rows): boolean {
+  return a.count === b.count && a.lines.every((line, row) => line === b.lines[row]);
+}
+
 /**
  * Whether the rows that both have get the same target, weight and offset. What a script computes from statistics of its
  * rows, such as a scaled target or balanced weights, moves a little where the rows differ, so there they need only agree closely.
@@ -24,7 +33,7 @@ function sameResponse(a: Rows, b: Rows): boolean {
   // A row of trials is two rows of one line, which differ in their target.
   const keyOf = ({ lines, copies, target }: Rows, row: number) => lines[row] + (copies && target[row] === 0 ? 0.5 : 0);
   b.lines.forEach((_, row) => places.set(keyOf(b, row), row));
-  const isAligned = a.count === b.count && a.lines.every((line, row) => line === b.lines[row]);
+  const isAligned = sameLines(a, b);
   const pairs = Array.from(a.lines, (_, row) => [row, isAligned ? row : (places.get(keyOf(a, row)) ?? -1)]).filter(
     ([, row]) => row >= 0,
   );

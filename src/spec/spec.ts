@@ -1,6 +1,7 @@
 import type { FamilyName, LinkName } from '../protocol/family';
 import type { BasisType } from '../protocol/model';
 import type { TableReport } from '../protocol/report';
+import type { RowCounts } from '../protocol/row-change';
 import type { Location } from '../text/location';
 import type { Gaming } from './gaming';
 import { inputsOfSteps, type Step, type StepId } from './step';
@@ -197,6 +198,10 @@ export const CELL_LIMIT = 200_000_000;
 /** How many rows there are once each is written out as often as it counts. */
 export function rowsWrittenOut({ count, copies }: Pick<Rows, 'count' | 'copies'>): number {
   return copies?.reduce((sum, each) => sum + each, 0) ?? count;
+}
+
+export function rowCountsOf({ train, test }: ModelSpec): RowCounts {
+  return { rows: rowsWrittenOut(train), testRows: test && rowsWrittenOut(test) };
 }
 
 export function activeTerms(spec: Pick<ModelSpec, 'terms'>): Term[] {

@@ -6,7 +6,8 @@ import { reportPage } from '../host/report-page';
 import { displayPath } from '../host/uri';
 import type { GamingDetail } from '../protocol/gaming';
 import type { Complexity } from '../protocol/model';
-import type { FileReport, LintOptions } from '../protocol/report';
+import type { LintOptions } from '../protocol/report';
+import { subjectsOf } from '../protocol/subjects';
 import type { Cursor, FromWorker, Method, Params, Result } from '../protocol/worker';
 import { explain } from '../rules';
 import type { Sources } from '../spec/reading';
@@ -44,26 +45,27 @@ function handlersFor(analyses: Analyses): Handlers {
   const optionsOf = (uri: string): LintOptions => files.get(uri)?.options ?? { verify: 'none' };
   const optionsOfModel = (id: string) => optionsOf(parseModelId(id).uri);
 
-  async function page({ uris, version }: Params<'reportPage'>, work: Work): Promise<string> {
-    const reports: FileReport[] = [];
+  async function page({ uris, failed, ...rest }: Params<'reportPage'>, work: Work): Promise<string> {
+    const reports = [...failed];
     const complexity = new Map<string, Complexity>();
     const gaming = new Map<string, GamingDetail | undefined>();
     for (const uri of uris) {
       const options: LintOptions = { verify: optionsOf(uri).verify === 'all' ? 'all' : 'warnings', dashboard: true };
       const report = await engine.lint(uri, options, work);
-      reports.push(report);
+      if (report.recognised) reports.push(report);
       for (const { id, gaming: section } of report.models) {
         complexity.set(id, await engine.complexity(id, options, work));
         if (section?.figures) gaming.set(id, await engine.gamingDetail(id, options, work));
       }
     }
+    if (subjectsOf(reports).length === 0) throw new Error('This workspace has no model to report on.');
     // Among several workspace folders, a path begins with its folder's name.
-    const roots = new Set(uris.map((uri) => work.sources.root(uri)));
+    const roots = new Set(reports.map(({ uri }) => work.sources.root(uri)));
     const pathOf = (uri: string) => {
-      const root = [...roots].find((folder) => uri.startsWith(folder)) ?? work.sources.root(uris[0]);
+      const root = [...roots].find((folder) => uri.startsWith(folder)) ?? work.sources.root(reports[0].uri);
       return displayPath(uri, roots.size > 1 ? new URL('..', root).href : root);
     };
-    return reportPage({ reports, complexity, gaming, version, displayPath: pathOf }, workspace.distFolder);
+    return reportPage({ ...rest, reports, complexity, gaming, displayPath: pathOf }, workspace.distFolder);
   }
 
   const { typing, request, exploration } = PRIORITY;

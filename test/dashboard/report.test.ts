@@ -8,6 +8,8 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Engine } from '../../src/engine/engine';
 import { reportPage } from '../../src/host/report-page';
 import { toPath } from '../../src/host/uri';
+import { curveKey } from '../../src/protocol/measured-curve';
+import { listingOf, named, subjectsOf } from '../../src/protocol/subjects';
 import { BROWSER_FLAGS, installBrowser } from '../editor/support/install';
 import { ROOT, tempWorkspace, Workspace } from '../support/workspace';
 import { CARS, HOSTILE_NAMES, hostileFiles, seriousViolations, wideFiles } from './support';
@@ -25,7 +27,7 @@ afterAll(async () => {
   rmSync(dist, { recursive: true });
 });
 
-async function write(workspace: Workspace, files: string[], base = workspace.folder) {
+async function write(workspace: Workspace, files: string[], base = workspace.folder, more = {}) {
   const engine = new Engine({ cache: true });
   const options = { verify: 'none', dashboard: true } as const;
   const [reports, complexity, gaming] = [[], new Map(), new Map()];
@@ -36,7 +38,13 @@ async function write(workspace: Workspace, files: string[], base = workspace.fol
     gaming.set(id, await engine.gamingDetail(id, options, workspace.work()));
   }
   const displayPath = (uri) => relative(base, toPath(uri)).replaceAll('\\', '/');
-  return { models, html: reportPage({ reports, complexity, gaming, version: '1.2.3', displayPath }, dist) };
+  return {
+    reports,
+    models,
+    complexity,
+    gaming,
+    html: reportPage({ reports, complexity, gaming, version: '1.2.3', displayPath, ...more }, dist),
+  };
 }
 
 /** Opens the page, and fails the test if it logs anything, opens a dialog or asks for another file. */
@@ -126,6 +134,99 @@ test('its slider gives the figures of a model that is configured with that ε', 
   expect(await page.getByText('At this ε it is predicted').innerText()).toContain(
     `to ${rmse(refitted.heldOutLoss + refitted.sensitivity)}.`,
   );
+});
+
+test('lists what was ignored, turned off, held back, unsaved or not analysed, and gives none of it a tick', async () => {
+  const sound = 'robustlint: 1\ndata: { path: data/cars.csv, target: mpg }\nfeatures: [weight, year]\n';
+  const cases = {
+    ignored: [CARS.replace('degree: 4', '$& # robustlint-ignore basis-sensitivity'), /Ignored warning. Degree 4 makes/],
+    lowered: [`${CARS}rules: { basis-sensitivity: hint }`, /Held back from warning by a setting. Degree 4 makes/],
+    off: [`${sound}rules: { feature-count: "off" }`, /Turned off. feature-count did not run/],
+    unsaved: [sound, /With unsaved edits[^]*Unsaved. unsaved.model.yaml had unsaved edits/],
+    unposed: [sound.replace('weight, year]', 'origin] # robustlint-ignore ill-posed'), /Not analysed. .*mutable/],
+  };
+  const files = Object.fromEntries(Object.entries(cases).map(([name, [text]]) => [`${name}.model.yaml`, text]));
+  const workspace = tempWorkspace(files);
+  const unsaved = [workspace.uri('unsaved.model.yaml')];
+  const { html } = await write(workspace, Object.keys(files), workspace.folder, { unsaved });
+  const page = await open(workspace, html);
+  for (const [name, [, words]] of Object.entries(cases)) {
+    const article = page.locator('article', { has: page.getByRole('heading', { name: `${name}.model.yaml` }) });
+    expect(await article.innerText()).toMatch(words);
+  }
+  expect(await page.locator('.models .icon').count()).toBe(5);
+  expect(await page.getByRole('img', { name: 'No warning' }).count()).toBe(0);
+  expect(html.includes('file://')).toBe(false);
+});
+
+test('marks a predicted ratio as one, and draws the measured curve that it is given', async () => {
+  const workspace = tempWorkspace({ 'cars.model.yaml': CARS });
+  const [model] = (await write(workspace, ['cars.model.yaml'])).models;
+  const curves = { [curveKey(model)]: [0.025, 0.05, 0.1].map((epsilon) => ({ epsilon, sensitivity: epsilon })) };
+  const page = await open(workspace, (await write(workspace, ['cars.model.yaml'], workspace.folder, { curves })).html);
+  const { ratio } = model.comparisons.find(({ id }) => id.degree === 2);
+  expect(await page.locator('[data-view="Overview"] .chart').textContent()).toContain(
+    `≈${Number(ratio.toPrecision(2))}×`,
+  );
+  expect(await page.locator('.measured > *').count()).toBe(3);
+});
+
+/** The dashboard itself, 200 px wide, with this test in the editor's place. */
+async function openPanel(workspace: Workspace, file: string) {
+  const { reports, complexity, gaming, html } = await write(workspace, [file]);
+  const host = 'acquireVsCodeApi = () => ({ postMessage() {}, getState() {}, setState() {} });';
+  const page = await open(
+    workspace,
+    html
+      .replace('class="report"', 'class="panel"')
+      .replace(/<script type="application\/json".*?<\/script>\n(<script[^>]*>)/, `$1${host}`),
+  );
+  await page.setViewportSize({ width: 200, height: 800 });
+  const [subject] = subjectsOf(reports);
+  const post = (data) => page.evaluate((data) => dispatchEvent(new MessageEvent('message', { data })), data);
+  const edit = (editedTables) =>
+    post({ kind: 'workspace', listings: [listingOf(subject, file)], outdated: false, editedTables });
+  await post({ kind: 'subject', subject: named(subject, (uri) => relative(workspace.folder, toPath(uri))) });
+  for (const [kind, answers] of Object.entries({ complexity, gaming }))
+    await post({ kind, answer: { status: 'done', value: answers.get(subject.id) } });
+  await edit([]);
+  return { page, edit };
+}
+
+const GAMED = `${CARS}gaming: { wants: higher, threshold: 25, columns: { weight: { down: 10% }, acceleration: { up: 2 } } }\n`;
+
+test('at 200 px no view of the dashboard overflows, or breaks a word', async () => {
+  const { page } = await openPanel(tempWorkspace({ 'cars.model.yaml': GAMED }), 'cars.model.yaml');
+  for (const tab of await page.getByRole('tab').all()) {
+    await tab.click();
+    const spoilt = await page.locator('main').evaluate((main) => {
+      const [texts, range, words] = [document.createTreeWalker(main, NodeFilter.SHOW_TEXT), new Range(), []];
+      for (let node; (node = texts.nextNode());) {
+        if (node.parentElement.closest('.unseen, details:not([open])')) continue;
+        for (const { 0: word, index } of node.data.matchAll(/[\w.]+/g)) {
+          range.setStart(node, index);
+          range.setEnd(node, index + word.length);
+          const boxes = [...range.getClientRects()];
+          if (boxes.length > 1 || boxes.some(({ left, right }) => left < 0 || right > innerWidth)) words.push(word);
+        }
+      }
+      return [...words, ...(document.documentElement.scrollWidth > innerWidth ? ['the page'] : [])];
+    });
+    expect.soft(spoilt, await tab.innerText()).toEqual([]);
+  }
+});
+
+test.each(['Rows', 'Gaming'])('%s names no line while its table has unsaved edits', async (name) => {
+  const workspace = tempWorkspace({ 'cars.model.yaml': GAMED });
+  const { page, edit } = await openPanel(workspace, 'cars.model.yaml');
+  await page.getByRole('tab', { name }).click();
+  const saved = await page.locator('main').innerText();
+  expect(saved).toMatch(/Line \d/);
+  await edit([workspace.uri('data/cars.csv')]);
+  expect(await page.locator('main').innerText()).toMatch(/cars.csv has unsaved edits/);
+  expect(await page.locator('main').innerText()).not.toMatch(/Line \d/);
+  await edit([]);
+  expect(await page.locator('main').innerText()).toBe(saved);
 });
 
 test('is the same bytes wherever the project lies, and names no folder of the machine', async () => {

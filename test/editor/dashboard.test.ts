@@ -153,8 +153,7 @@ test('a what-if is shown beside the model, and applied as one edit that undo tak
   await panel.getByText('Ridge must be a number').waitFor();
   await panel.getByRole('textbox', { name: 'Ridge' }).fill('0.01');
   await expect.poll(() => terms.allInnerTexts()).toEqual(['70', '10']);
-  const [before] = await attacked.allInnerTexts();
-  const [, promised] = /Attacked will read (\S+)\./.exec(await panel.locator('.outcome').innerText());
+  const [before, promised] = await attacked.allInnerTexts();
   await editor.screenshot('dashboard-what-if-changed');
 
   await panel.getByRole('button', { name: 'Apply to file' }).click();

@@ -275,16 +275,15 @@ describe('what if', () => {
     const [model] = (await lint(workspace, FILE)).models;
     expect(model).toMatchObject({ terms: 20, ridge: 0.01, rows: result.rows });
     expect(result.figures.sensitivity / model.sensitivity).toBeCloseTo(1, 8);
-    expect(result.resizedLoss / model.attackedLoss).toBeCloseTo(1, 8);
+    expect(result.figures.attackedLoss / model.attackedLoss).toBeCloseTo(1, 8);
     expect(workspace.read(FILE)).toContain('# the end');
   });
 
-  test('keeps the same rows, and agrees with the comparison', async () => {
+  test('agrees with the comparison, on the same rows', async () => {
     const workspace = tempWorkspace({ [FILE]: quartic() });
     const compared = (await lint(workspace, FILE)).models[0].comparisons.find(({ id }) => id.name === 'horsepower');
     const result = await ask(workspace, [compared.change]);
-    expect(result.rows).toBe(392);
-    expect(result.figures.attackedLoss / compared.attackedLoss).toBeCloseTo(1, 6);
+    expect(result.likeForLike.attackedLoss / compared.attackedLoss).toBeCloseTo(1, 6);
   });
 
   test('says why a change has no answer', async () => {

@@ -329,6 +329,6 @@ test('What if takes the bins off a column, or drops a binned or listed one, and 
     workspace.apply(trial.fix);
     const [after] = (await lint(workspace, FILE)).models;
     expect(trial.gaming.flipped).toBe(after.gaming.figures.flipped);
-    expect(trial.resizedLoss).toBeCloseTo(after.attackedLoss, 8);
+    expect(trial.figures.attackedLoss).toBeCloseTo(after.attackedLoss, 8);
   }
 });

@@ -63,7 +63,7 @@ describe('an ignore comment', () => {
     expect((await check(quartic(), { select })).models[0].summary).toMatch(/^Degree 4 makes/);
     const [model] = (await check(quartic().replace('4\n', '4 # robustlint-ignore basis-sensitivity\n'), { select }))
       .models;
-    expect(model.summary).toMatch(/^No warnings: RMSE is 3.13 on clean rows and 4.00 under attack/);
+    expect(model.summary).toMatch(/^1 warning is silenced: RMSE is 3.13 on clean rows and 4.00 under attack/);
     expect(model.severity).toBeUndefined();
   });
 

@@ -53,7 +53,12 @@ test("the dashboard's fix can be repeated, and made again after an undo", async 
   const frame = { webview: { onDidReceiveMessage: (listener) => (receive = listener) } };
   const request = async () => (editor.text === BEFORE ? [FIX] : []);
   const showError = (message) => editor.errors.push(message);
-  new Connection(frame, { onDidChange }, { onDidChange, request, applyFix, showError });
+  new Connection(
+    frame,
+    { onDidChange },
+    {},
+    { onDidChange, onDidChangeUnsaved: onDidChange, request, applyFix, showError },
+  );
   const click = () => receive({ kind: 'fix', uri, finding: 'feature-sensitivity/a', title: FIX.title });
 
   await Promise.all([click(), click()]);

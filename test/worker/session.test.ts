@@ -58,8 +58,8 @@ describe('confirmation', () => {
     const w = open({ ...FILES, [A]: config({ degree: 5 }) }, { confirm: true });
     const put = w.results.put;
     w.results.put = (report) => {
-      if (w.shown.length === 0) w.session.cancel();
       put(report);
+      if (w.shown.length === 1) w.session.cancel();
     };
     w.track(A);
     await eventually(() => expect(basisFinding(w.report(A))?.message).toContain('(predicted)'));
@@ -218,12 +218,15 @@ describe('triggers', () => {
     await eventually(() => expect(w.model(A)?.terms).toBe(TERMS[2]));
   });
 
-  test('cancelling stops what is waiting', async () => {
+  test('cancelling stops what is waiting, and says so until the file is analysed', async () => {
     const w = open(FILES);
     w.track(A);
     w.session.cancel();
     await w.settled();
-    expect(w.shown).toEqual([]);
+    const trace = { rule: 'not-analysed', message: expect.stringContaining('cancelled') };
+    expect(w.shown).toMatchObject([{ models: [], findings: [trace] }]);
+    await w.session.analyse([w.uri(A)]);
+    expect(w.model(A).terms).toBe(TERMS[4]);
   });
 });
 
@@ -267,10 +270,19 @@ describe('requests', () => {
     w.session.configure({ ...w.settings, roots: ['one/', 'two/'].map(w.uri) });
     const page = await w.session.request('reportPage', {
       uris: ['one/a.model.yaml', 'two/a.model.yaml'].map(w.uri),
-      version: '1',
+      ...{ failed: [], unsaved: [], curves: {}, version: '1' },
     });
     const found = ['"one/a.model.yaml"', '"two/a.model.yaml"', w.path('')].map((text) => page.includes(text));
     expect(found).toEqual([true, true, false]);
+  });
+
+  test('the report page takes files that are not tracked, and passes over those that are not ours', async () => {
+    const w = open({ 'cars.csv': CARS, 'a.model.yaml': config({ degree: 1 }), 'util.py': 'print(1)' });
+    const page = (...names: string[]) =>
+      w.session.request('reportPage', { uris: names.map(w.uri), failed: [], unsaved: [], curves: {}, version: '1' });
+    const html = await page('util.py', 'a.model.yaml');
+    expect(['"a.model.yaml"', 'util.py'].map((text) => html.includes(text))).toEqual([true, false]);
+    await expect(page('util.py')).rejects.toThrow('no model');
   });
 
   test('a table that cannot be read is refused with its name', async () => {

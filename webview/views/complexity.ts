@@ -4,6 +4,7 @@ import { measureOf } from '../../src/protocol/measure';
 import type { Change, Complexity } from '../../src/protocol/model';
 import type { ModelReport } from '../../src/protocol/report';
 import { chart, FRAME, INK, legend, NUMBER_AXIS, ratioAxis } from '../charts/chart';
+import { rowsHeldOutBy } from '../data/trial';
 import { errorOf, formatError, measureLabel } from '../data/wording';
 import type { ModelScene } from '../scene';
 import { h, type Child } from '../ui/dom';
@@ -147,7 +148,8 @@ function advice({ model, editor }: ModelScene, rungs: readonly Rung[]): Child {
   if (theirs === own) return paragraph('None of these does noticeably better under attack than your model.');
   return [
     paragraph(
-      `With ${name}${less}, ${measureOf(model).name} under attack is lowest: ${theirs} against your ${own} (${theirsClean} against ${ownClean} on clean rows).`,
+      `With ${name}${less}, ${measureOf(model).name} under attack is lowest: ${theirs} against your ${own} (${theirsClean} against ${ownClean} on clean rows). `,
+      change?.kind === 'drop-features' && rowsHeldOutBy(model, change.names),
     ),
     editor && change && actions(button(`Try ${name}`, () => editor.tryOut(change))),
   ];
@@ -164,7 +166,7 @@ function ladderSection(scene: ModelScene, ladder: Ladder): HTMLElement {
     ],
     formatError(model, rung.heldOutLoss),
     formatError(model, rung.attackedLoss),
-    model.sensitivity > 0 ? formatRatio(rung.sensitivity / model.sensitivity) : '–',
+    model.sensitivity > 0 ? (rung.yours ? '' : '≈') + formatRatio(rung.sensitivity / model.sensitivity) : '–',
   ]);
   const figures = shortened(scene, `${title} rows`, rows, 12, (shown) =>
     table(title, ['Model', 'Clean', 'Attacked', 'Sensitivity'], shown),

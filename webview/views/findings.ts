@@ -5,7 +5,7 @@ import { severityIcon } from '../ui/icons';
 import { actions, disclosure, note, paragraph, placeLink, shortened } from '../ui/parts';
 import { button } from '../ui/toolkit';
 
-function where(scene: Scene, place: Place): Child {
+export function where(scene: Scene, place: Place): Child {
   const file = pathOf(scene, place.uri).replace(/.*\//, '');
   const cell = place.cell === undefined ? '' : ` cell ${place.cell},`;
   return placeLink(scene, `${file},${cell} line ${place.range.start.line}`, place);
@@ -28,7 +28,7 @@ function findingItem(scene: Scene, finding: Finding, index: number): HTMLElement
   return h(
     'li',
     { class: 'marked' },
-    severityIcon(finding.severity),
+    severityIcon(finding.severity === 'hint' ? 'partial' : finding.severity),
     h(
       'div',
       {},

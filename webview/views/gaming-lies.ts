@@ -2,8 +2,8 @@ import { formatNumber, formatPercent, toldApart } from '../../src/protocol/forma
 import type { Aim, Lie } from '../../src/protocol/gaming';
 import type { ModelScene } from '../scene';
 import { h, type Child } from '../ui/dom';
-import { note, section, shortened } from '../ui/parts';
-import { rowCard } from './rows';
+import { note, section } from '../ui/parts';
+import { type RowCard, rowCards } from './rows';
 
 /** A claim may need all its digits to lie beyond an edge. */
 function written(value: number | string): string {
@@ -18,22 +18,14 @@ function need(size: number): string {
   return `needs ${size < 0.01 ? 'under 1%' : formatPercent(size)} of the limit`;
 }
 
-function card(scene: ModelScene, uri: string, { threshold }: Aim, lie: Lie): HTMLElement {
+function card({ threshold }: Aim, lie: Lie): RowCard {
   const { line, size, honest, prediction, claims } = lie;
   const [before, after] = toldApart(honest, prediction, 12) ?? [honest, prediction].map(String);
-  return rowCard(
-    scene,
-    { uri, line },
-    threshold !== undefined && size > 0 && need(size),
-    h(
-      'ul',
-      {},
-      claims.map(({ column, value, claim }) =>
-        h('li', {}, `${column} ${written(value)} → `, h('strong', {}, written(claim))),
-      ),
-    ),
-    note(`Prediction ${before} → ${after}`),
+  const items = claims.map(({ column, value, claim }) =>
+    h('li', {}, `${column} ${written(value)} → `, h('strong', {}, written(claim))),
   );
+  const content = [h('ul', {}, items), note(`Prediction ${before} → ${after}`)];
+  return { line, figure: threshold !== undefined && size > 0 && need(size), content };
 }
 
 /** The rows that flip most easily, or without a threshold those that win most. */
@@ -45,13 +37,7 @@ export function lieLists(scene: ModelScene, aim: Aim, lies: Lie[]): Child {
     section(
       title,
       note(explanation),
-      shortened(scene, title, own, 6, (shown) =>
-        h(
-          'ol',
-          { class: 'cards' },
-          shown.map((lie) => card(scene, uri, aim, lie)),
-        ),
-      ),
+      rowCards(scene, title, uri, own, (lie) => card(aim, lie)),
     );
   if (aim.threshold === undefined)
     return list('The rows that win most', 'Each with the claim that suits it best.', lies);

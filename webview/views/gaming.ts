@@ -82,6 +82,7 @@ function byColumn(figures: GamingFigures): HTMLElement {
         { label: 'Left once it is verified', shape: 'square', ink: INK.muted },
       ),
     ],
+    !figures.exact && note('These are what the search found, so each true figure may be larger.'),
     table(
       'Gaming by column',
       ['Column', 'Alone', 'Once verified'],

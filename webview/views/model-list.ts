@@ -5,11 +5,6 @@ import { note } from '../ui/parts';
 
 export function modelList(listings: readonly Listing[], name: (listing: Listing, index: number) => Child): HTMLElement {
   const item = (listing: Listing, index: number) =>
-    h(
-      'li',
-      { class: 'marked' },
-      severityIcon(listing.severity),
-      h('div', {}, name(listing, index), note(listing.summary)),
-    );
+    h('li', { class: 'marked' }, severityIcon(listing.mark), h('div', {}, name(listing, index), note(listing.summary)));
   return h('ol', { class: 'models' }, listings.map(item));
 }

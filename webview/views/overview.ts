@@ -1,5 +1,6 @@
 import { formatNumber } from '../../src/protocol/format';
 import { isAttacked, reachExample } from '../../src/protocol/reach';
+import { markOf, summaryOf } from '../../src/protocol/subjects';
 import { effectBars, isRated } from '../charts/effect-charts';
 import { effectsOf, onePerPart } from '../data/effects';
 import { errorChange, errorOf, formatChange, formatError, measureLabel, NOT_ATTACKED, signed } from '../data/wording';
@@ -9,6 +10,7 @@ import { severityIcon } from '../ui/icons';
 import { columns, note, section, shortened, tiles } from '../ui/parts';
 import { analysed } from './analysed';
 import { findingList } from './findings';
+import { leftOut } from './left-out';
 
 function headline({ model }: ModelScene): Child {
   const { heldOutLoss: clean, attackedLoss, verified, tables, attack } = model;
@@ -53,15 +55,11 @@ export function overview(scene: ModelScene): Child {
   const { model, subject } = scene;
   const findings = subject.findings.filter(({ severity }) => severity !== 'hint');
   return [
-    h(
-      'div',
-      { class: 'marked verdict' },
-      severityIcon(model.unchecked ? 'unchecked' : model.severity),
-      h('p', {}, model.summary),
-    ),
+    h('div', { class: 'marked verdict' }, severityIcon(markOf(subject)), h('p', {}, summaryOf(subject))),
     columns(
       h('div', { class: 'glance' }, headline(scene), causes(scene)),
       findings.length > 0 && section('What to change', findingList(scene, findings)),
+      !model.unchecked && leftOut(scene),
       ...analysed(scene),
     ),
   ];

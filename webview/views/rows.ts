@@ -6,6 +6,7 @@ import type { ModelReport } from '../../src/protocol/report';
 import { signed } from '../data/wording';
 import { pathOf, type ModelScene } from '../scene';
 import { h, type Child } from '../ui/dom';
+import { live } from '../ui/live';
 import { note, paragraph, placeLink, section, shortened, table } from '../ui/parts';
 
 const MOVES_SHOWN = 4;
@@ -20,40 +21,57 @@ function rowName(uri: string, line: number): string {
   return `${capitalised(rowNoun(uri))} ${formatCount(line)}`;
 }
 
-/** A row of a table, with a figure beside its name. A click goes to its line. */
-export function rowCard(
+/** What a card says of one row of a table. */
+export interface RowCard {
+  line: number;
+  /** Beside the row's name. */
+  figure: Child;
+  content: Child;
+}
+
+/** A click on a card goes to its line. While the table has unsaved edits that line is not known, so none is named. */
+export function rowCards<Row>(
   scene: ModelScene,
-  { uri, line }: { uri: string; line: number },
-  figure: Child,
-  ...content: Child[]
-): HTMLElement {
-  const [name, start] = [rowName(uri, line), { line, column: 1 }];
+  key: string,
+  uri: string,
+  all: Row[],
+  describe: (row: Row) => RowCard,
+): Child {
+  const isEdited = () => scene.editor?.isEdited(uri) === true;
   // The editor cannot show a line of a binary file.
   const binary = rowNoun(uri) === 'row' || /\.gz$/i.test(uri);
-  const opener = binary ? name : placeLink(scene, name, { uri, range: { start, end: start } });
-  return h(
-    'li',
-    { class: opener === name ? 'card' : 'card clickable' },
-    h('p', { class: 'spread' }, h('strong', {}, opener), h('span', {}, figure)),
-    content,
+  const draw = ({ line, figure, content }: RowCard) => {
+    const [name, start] = [isEdited() ? 'A saved row' : rowName(uri, line), { line, column: 1 }];
+    const opener = binary || isEdited() ? name : placeLink(scene, name, { uri, range: { start, end: start } });
+    return h(
+      'li',
+      { class: opener === name ? 'card' : 'card clickable' },
+      h('p', { class: 'spread' }, h('strong', {}, opener), h('span', {}, figure)),
+      content,
+    );
+  };
+  const warning = `${pathOf(scene, uri)} has unsaved edits, and these rows are from the file on disk. Save it to see their lines.`;
+  return live(
+    () => [isEdited()],
+    () => [
+      isEdited() && h('p', { role: 'status' }, warning),
+      shortened(scene, key, all, 6, (shown) => h('ol', { class: 'cards' }, shown.map(describe).map(draw))),
+    ],
   );
 }
 
-function card(scene: ModelScene, uri: string, row: ExposedRow): HTMLElement {
+function card(scene: ModelScene, row: ExposedRow): RowCard {
   const { line, timesMean, share } = row;
   const moves = row.moves.filter(({ change }) => change !== 0);
   const cells = moves
     .slice(0, MOVES_SHOWN)
     .map(({ column, value, change }) => [column, formatNumber(value, 5), signed(change)]);
-  return rowCard(
-    scene,
-    { uri, line },
-    `${formatRatio(timesMean)} the average`,
+  const content = [
     note(`${outcome(scene.model, row)}. ${formatPercent(share)} of all the harm that the attack does.`),
-    cells.length > 0 &&
-      table(`Worst change to ${rowName(uri, line).toLowerCase()}`, ['Column', 'Value', 'Change'], cells),
+    cells.length > 0 && table('The change that hurts this row most', ['Column', 'Value', 'Change'], cells),
     moves.length > MOVES_SHOWN && note('The other columns move less.'),
-  );
+  ];
+  return { line, figure: `${formatRatio(timesMean)} the average`, content };
 }
 
 export function rows(scene: ModelScene): Child {
@@ -65,12 +83,6 @@ export function rows(scene: ModelScene): Child {
     note(
       `The rows of ${pathOf(scene, training.uri)} whose error grows fastest when their inputs move, each with the change that hurts most at ε = ${formatNumber(attack.epsilon)}. One that stands far above the rest is often a typo.`,
     ),
-    shortened(scene, 'rows', exposedRows, 6, (shown) =>
-      h(
-        'ol',
-        { class: 'cards' },
-        shown.map((row) => card(scene, training.uri, row)),
-      ),
-    ),
+    rowCards(scene, 'rows', training.uri, exposedRows, (row) => card(scene, row)),
   );
 }

@@ -3,10 +3,10 @@ import { capitalised, formatCount, formatNumber, formatPercent } from '../../src
 import { gamingChange, isEasierToGame } from '../../src/protocol/gaming';
 import { measureOf } from '../../src/protocol/measure';
 import type { Figures } from '../../src/protocol/model';
-import { isAttacked } from '../../src/protocol/reach';
 import { hardenedLoss } from '../data/budget';
 import { ABSENT, changesOf, draftFor, PRESENT, switchKernel, type Draft } from '../data/draft';
-import { errorChange, errorOf, formatChange, formatError, signed } from '../data/wording';
+import { conclusionOf, rowsHeldOutBy, testRowsOf } from '../data/trial';
+import { errorOf, formatError, signed } from '../data/wording';
 import type { Editor, ModelScene } from '../scene';
 import { h, type Child } from '../ui/dom';
 import { live, refresh } from '../ui/live';
@@ -89,7 +89,8 @@ function controls(scene: ModelScene, draft: Draft, edit: Edit): HTMLElement {
 function sideBySide({ model }: ModelScene, trial: Trial | undefined): HTMLElement {
   const measure = measureOf(model).name;
   const cost = (figures: Figures) => errorOf(model, hardenedLoss(figures)) - errorOf(model, figures.heldOutLoss);
-  const lines: [string, (each: Pick<Trial, 'figures' | 'rows' | 'gaming'>) => string][] = [
+  const now = { figures: model, rows: model.rows, testRows: testRowsOf(model), gaming: model.gaming?.figures };
+  const lines: [string, (each: Pick<Trial, 'figures' | 'rows' | 'testRows' | 'gaming'>) => string][] = [
     [`Clean ${measure}`, ({ figures }) => formatError(model, figures.heldOutLoss, 4)],
     [`Attacked ${measure}`, ({ figures }) => formatError(model, figures.attackedLoss, 4)],
     ['Cost to defend', ({ figures }) => signed(cost(figures), (size) => formatNumber(size, 2))],
@@ -97,30 +98,24 @@ function sideBySide({ model }: ModelScene, trial: Trial | undefined): HTMLElemen
   ];
   if (model.gaming?.figures) lines.push(['Share gamed', ({ gaming }) => (gaming ? formatPercent(gaming.share) : '–')]);
   if (trial && trial.rows !== model.rows) lines.push(['Rows', ({ rows }) => formatCount(rows)]);
-  const now = { figures: model, rows: model.rows, gaming: model.gaming?.figures };
+  if (trial && trial.testRows !== now.testRows) lines.push(['Test rows', ({ testRows = 0 }) => formatCount(testRows)]);
   const rows = lines.map(([name, cell]) => [name, cell(now), trial ? h('strong', {}, cell(trial)) : '–']);
   return table('The changed model beside yours', ['Predicted', 'Now', 'What if'], rows);
 }
 
 function conclusion({ model }: ModelScene, trial: Trial): Child {
-  const change = errorChange(model, model.attackedLoss, trial.figures.attackedLoss);
-  const resized = formatError(model, trial.resizedLoss, 4);
-  const verdict = Math.abs(change) < 0.001 ? 'About the same' : change < 0 ? 'Better' : 'Worse';
+  const { verdict, evidence, rows } = conclusionOf(model, trial);
   const [before, after] = [model.gaming?.figures, trial.gaming];
+  const dropped = trial.changes.flatMap((change) => (change.kind === 'drop-features' ? change.names : []));
   return [
-    h(
-      'p',
-      { role: 'status' },
-      h('strong', {}, `${verdict}${isAttacked(model) ? ' under attack' : ''}`),
-      ` (${formatChange(change)}).`,
-    ),
+    h('p', { role: 'status' }, h('strong', {}, verdict), evidence),
+    rows !== undefined && paragraph(rows),
     before &&
       after &&
       isEasierToGame(before, after) &&
       paragraph(h('strong', {}, 'Easier to game'), `: ${gamingChange(before, after)}.`),
-    resized !== formatError(model, trial.figures.attackedLoss, 4) &&
-      note(`Once applied, the attack is resized to the features, and Attacked will read ${resized}.`),
-    !trial.applicable && note('This cannot be written as an edit of the file, so make it by hand.'),
+    !trial.applicable &&
+      note('This cannot be written as an edit of the file, so make it by hand. ', rowsHeldOutBy(model, dropped)),
   ];
 }
 

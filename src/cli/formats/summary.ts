@@ -1,5 +1,5 @@
 import { counted, listed } from '../../protocol/format';
-import type { Severity } from '../../protocol/rule';
+import { isWarning, type Severity } from '../../protocol/rule';
 import { addressOf } from '../paths';
 import { type Result, shownFindings, unshownOmissions } from '../result';
 import type { CheckSettings } from '../settings';
@@ -19,6 +19,9 @@ function* asides(result: Result, { hints, updateBaseline, baseline, fix }: Check
   if (outdated > 0) yield `The figures of ${counted(outdated, 'model')} are out of date.`;
   if (updateBaseline) yield `Updated the baseline ${baseline ?? ''}.`;
   if (result.baselined > 0) yield `The baseline holds back ${counted(result.baselined, 'finding')}.`;
+  const silenced = result.reports.flatMap((report) => report.silenced ?? []).filter(isWarning).length;
+  if (silenced > 0)
+    yield `Comments or settings silence ${counted(silenced, 'warning or error', 'warnings or errors')}.`;
   if (hidden > 0) yield `--hints shows ${counted(hidden, 'hint')}.`;
   if (fixable && !fix) yield '--fix applies the fixes that it can.';
 }

@@ -8,6 +8,7 @@ import { listingOf, named, subjectsOf } from '../../protocol/subjects';
 import { isCancellation } from '../notify';
 import type { Services } from '../services';
 import { Inquiry } from './inquiry';
+import type { CurveStore } from './measured-curves';
 import type { Selection } from './selection';
 
 const COMMANDS = {
@@ -44,10 +45,12 @@ export class Connection implements vscode.Disposable {
   constructor(
     private readonly frame: vscode.WebviewView | vscode.WebviewPanel,
     private readonly selection: Selection,
+    private readonly curves: CurveStore,
     private readonly services: Services,
   ) {
     this.listeners = [
       services.onDidChange(() => this.update()),
+      services.onDidChangeUnsaved(() => this.update()),
       selection.onDidChange(() => this.update()),
       frame.webview.onDidReceiveMessage((message: FromDashboard) =>
         this.receive(message).catch((error: unknown) => {
@@ -71,6 +74,7 @@ export class Connection implements vscode.Disposable {
       listings: subjects.map((each) => listingOf(each, this.services.displayPath(each.uri))),
       progress: this.progress(subject),
       outdated: subject !== undefined && this.services.isOutdated(subject.uri),
+      editedTables: this.services.unsaved().filter((uri) => subject?.model?.tables.some((table) => table.uri === uri)),
     });
   }
 
@@ -82,6 +86,8 @@ export class Connection implements vscode.Disposable {
     const displayPath = (uri: string) => this.services.displayPath(uri);
     this.post({ kind: 'subject', subject: subject && named(subject, displayPath), curvesHold });
     for (const inquiry of curvesHold ? [this.trial] : this.inquiries) inquiry.abandon();
+    const value = subject?.model && !curvesHold ? this.curves.of(subject.model) : undefined;
+    if (value) this.post({ kind: 'budget', answer: { status: 'done', value } });
   }
 
   private progress(subject: Subject | undefined): string | undefined {
@@ -99,6 +105,7 @@ export class Connection implements vscode.Disposable {
     switch (message.kind) {
       case 'ready':
         [this.ready, this.shown] = [true, undefined];
+        this.selection.restore();
         this.update();
         return undefined;
       case 'select':
@@ -114,10 +121,8 @@ export class Connection implements vscode.Disposable {
         return this.gaming.start((signal) => this.services.request('gamingDetail', { model: message.model }, signal));
       case 'set-up-gaming':
         return this.setUp.start((signal) => this.setUpGaming(message.model, message.draft, signal));
-      case 'retrain': {
-        const { model, epsilons } = message;
-        return this.budget.start((signal) => this.services.request('measureBudget', { model, epsilons }, signal));
-      }
+      case 'retrain':
+        return this.budget.start((signal) => this.measure(message.model, message.epsilons, signal));
       case 'try':
         return this.trial.start((signal) => this.try(message.model, message.changes, signal));
       case 'apply-trial':
@@ -148,6 +153,16 @@ export class Connection implements vscode.Disposable {
     const fix = await this.services.request('setUpGaming', { model, draft }, signal);
     if (fix.withheld) throw new Error(`Nothing was written, since ${fix.withheld}.`);
     await this.services.applyFix(fix);
+  }
+
+  private async measure(model: string, epsilons: number[], signal: AbortSignal): Promise<BudgetPoint[]> {
+    const subject = this.shown?.subject;
+    // The worker measures the files as they are now, which must be the model on show.
+    if (!subject?.model || this.services.isOutdated(subject.uri))
+      throw new Error('The model has changed since it was analysed. Analyse it first.');
+    const points = await this.services.request('measureBudget', { model, epsilons }, signal);
+    await this.curves.keep(subject.model, points);
+    return points;
   }
 
   private async try(model: string, changes: Change[], signal: AbortSignal): Promise<Trial> {

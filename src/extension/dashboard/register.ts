@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Services } from '../services';
 import { Connection } from './connection';
 import { exportReport } from './export-report';
+import { CurveStore } from './measured-curves';
 import { Selection } from './selection';
 import { loadDashboard } from './webview-page';
 
@@ -10,11 +11,12 @@ const TAB = 'robustlint.dashboardTab';
 const KEEP_WHEN_HIDDEN = { retainContextWhenHidden: true };
 
 export function registerDashboard(context: vscode.ExtensionContext, services: Services): void {
-  const selection = new Selection(services);
+  const selection = new Selection(services, context.workspaceState);
+  const curves = new CurveStore(context.workspaceState);
   let tab: vscode.WebviewPanel | undefined;
 
   function attach(frame: vscode.WebviewView | vscode.WebviewPanel, onDidChangeVisibility: vscode.Event<unknown>) {
-    const connection = new Connection(frame, selection, services);
+    const connection = new Connection(frame, selection, curves, services);
     const listener = onDidChangeVisibility(() => connection.update());
     frame.onDidDispose(() => {
       listener.dispose();
@@ -50,6 +52,6 @@ export function registerDashboard(context: vscode.ExtensionContext, services: Se
       await vscode.commands.executeCommand(`${VIEW}.focus`);
     }),
     vscode.commands.registerCommand('robustlint.openDashboardTab', openTab),
-    vscode.commands.registerCommand('robustlint.exportReport', () => exportReport(context, services)),
+    vscode.commands.registerCommand('robustlint.exportReport', () => exportReport(context, curves, services)),
   );
 }
