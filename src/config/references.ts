@@ -17,7 +17,7 @@ interface Found {
 /** The files that one config draws on, each parsed once. */
 export class ConfigFiles {
   private readonly documents = new Map<string, Document>();
-  /** The files that may be no settings at all, and where each was first named. */
+  /** The files that may not be settings, or not this project's, and where each was first named. */
   private readonly strangers = new Map<string, Location>();
   /** A file within the size limit has fewer values than this, so only references can pass it. */
   private valuesLeft = SIZE_LIMIT;
@@ -32,13 +32,15 @@ export class ConfigFiles {
     return document.root ?? refuse('config', `${fileName(document.uri)} is empty.`, start);
   }
 
-  /** The root of the file at a path that the user wrote at `where`. */
-  async open(path: string, where: Location): Promise<Node> {
+  /** The root of the file at a path that the user wrote at `where`. `isWhole` says that a `$ref` takes all of it. */
+  async open(path: string, where: Location, isWhole = false): Promise<Node> {
     const uri = path === '' ? where.uri : this.sources.resolve(where.uri, path);
     const known = this.documents.get(uri);
     const document = known ?? (await loadDocument(uri, this.sources));
     if ('fault' in document) refuse('config', document.fault, where);
-    if (!known && (!formatOf(uri) || document.root?.kind === 'scalar')) this.strangers.set(uri, where);
+    const isForeign =
+      isWhole && !uri.startsWith(this.sources.root(where.uri)) && !nodeAt(document.root, ['robustlint']);
+    if (!known && (isForeign || !formatOf(uri) || document.root?.kind === 'scalar')) this.strangers.set(uri, where);
     return this.add(document);
   }
 
@@ -128,8 +130,9 @@ export class ConfigFiles {
     this.holdsReference(reference, true, where);
     const followed = [...open, reference];
     const [path] = pathText(reference).split('#');
-    let found: Found = { node: await this.open(path, where) };
-    for (const key of pointerOf(reference.text)) {
+    const pointer = pointerOf(reference.text);
+    let found: Found = { node: await this.open(path, where, pointer.length === 0) };
+    for (const key of pointer) {
       const parent = (await this.follow(found, followed)).node;
       const child = nodeAt(parent, [key]);
       if (!child) {

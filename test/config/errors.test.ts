@@ -113,6 +113,12 @@ describe('an error sits on the token and says what to change', () => {
     ]);
   });
 
+  test('on the reference, for a whole file from outside the project, but not for one inside', async () => {
+    const referring = (path: string) => yaml(`${MODEL}attack: { $ref: ${path} }`, { [path]: '{ "hidden": 1 }' });
+    await expectOne(referring('../o.json'), 'config', '../o.json', 'What o.json holds at line 1 cannot be used');
+    await expectOne(referring('o.json'), 'config', 'o.json: hidden', 'Unknown key');
+  });
+
   test('in the file that a reference or a data path leads to', async () => {
     const referring = yaml(`${MODEL}attack: { norm: { $ref: "p.json#/n/0" } }`, { 'p.json': '{ "n": [0] }' });
     await expectOne(referring, 'config', 'p.json: 0', '"norm"');
