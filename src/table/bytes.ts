@@ -76,23 +76,33 @@ export async function* gunzipped(blocks: Blocks): Blocks {
   }
 }
 
-/** An estimate from how its start expands. The size that the file states is only its last part's, and wraps at 4 GB. */
-export async function gunzippedSize(source: ByteSource): Promise<number> {
+export function isGzip(source: ByteSource): Promise<boolean> {
+  return startsWith(source, '\x1f\x8b');
+}
+
+/** What the first bytes of a gzip file expand to. Undefined if they are damaged, which reading the file reports. */
+export async function gunzippedStart(start: Uint8Array): Promise<Buffer | undefined> {
   const { constants, gunzipSync } = await import('node:zlib');
-  const start = new Uint8Array(Math.min(source.size, GZIP_SAMPLE_BYTES));
-  await source.read(start, 0);
   try {
-    return (source.size * gunzipSync(start, { finishFlush: constants.Z_SYNC_FLUSH }).length) / start.length;
+    return gunzipSync(start, { finishFlush: constants.Z_SYNC_FLUSH });
   } catch {
-    // Reading it reports the damage.
-    return source.size;
+    return undefined;
   }
 }
 
+/** An estimate from how its start expands. The size that the file states is only its last part's, and wraps at 4 GB. */
+export async function gunzippedSize(source: ByteSource): Promise<number> {
+  const start = new Uint8Array(Math.min(source.size, GZIP_SAMPLE_BYTES));
+  await source.read(start, 0);
+  return (source.size * ((await gunzippedStart(start)) ?? start).length) / start.length;
+}
+
+/** Ends the message for text in another encoding. */
+export const ENCODING_CURE = 'Save it as UTF-8, or set encoding, such as windows-1252 or utf-16.';
+
 export function notText(encoding: string, line?: number): TableError {
   const name = encoding === 'utf-8' ? 'UTF-8' : encoding;
-  const cure = 'Save it as UTF-8, or set encoding, such as windows-1252 or utf-16.';
-  return new TableError(`${line === undefined ? 'is not' : 'this is not'} ${name} text. ${cure}`, line);
+  return new TableError(`${line === undefined ? 'is not' : 'this is not'} ${name} text. ${ENCODING_CURE}`, line);
 }
 
 /** Python spells some names its own way: `utf_8_sig`, `latin-1`, `utf-16-le`. */

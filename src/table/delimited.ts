@@ -7,9 +7,9 @@ import {
   gunzipped,
   gunzippedSize,
   inUtf8,
+  isGzip,
   notText,
   Pass,
-  startsWith,
 } from './bytes';
 import { checkCells, exceedsCells, TableError } from './fault';
 import { type Judged, withFault } from './flaw';
@@ -104,12 +104,8 @@ export class DelimitedFile {
   }
 
   private async *blocks(stored: Blocks, skippedLines: number): Blocks {
-    const plain = (await this.isGzip()) ? gunzipped(stored) : stored;
+    const plain = (await isGzip(this.source)) ? gunzipped(stored) : stored;
     for await (const block of afterLines(inUtf8(plain, this.request.encoding ?? 'utf-8'), skippedLines)) yield block;
-  }
-
-  private isGzip(): Promise<boolean> {
-    return startsWith(this.source, '\x1f\x8b');
   }
 
   /** The first lines, and how many the whole file would have at their rate. */
@@ -127,7 +123,7 @@ export class DelimitedFile {
     }
     // UTF-16 without a byte order mark is valid UTF-8, with a zero after each letter.
     if (text.slice(0, 3).includes('\0')) throw notText(encoding);
-    const plainSize = (await this.isGzip()) ? await gunzippedSize(this.source) : this.source.size;
+    const plainSize = (await isGzip(this.source)) ? await gunzippedSize(this.source) : this.source.size;
     return { text, expectedLines: (lines * plainSize) / Math.max(bytes, 1) };
   }
 

@@ -1,12 +1,14 @@
+import { sharedDress } from './dress';
 import { type Example, faultIn, quoted } from './fault';
 import type { Selected } from './names';
 import type { Syntax } from './number';
-import type { TableColumn } from './table';
+import type { Dress, TableColumn } from './table';
 
 /** What is wrong with a column, as a clause for `faultIn`. */
 export interface Flaw {
   clause: string;
   line?: number;
+  dress?: Dress;
 }
 
 export interface Judged {
@@ -18,14 +20,27 @@ export function flawAt({ cell, line }: Example, name: string, rest: string): Fla
   return { clause: `column ${quoted(name)} holds ${quoted(cell.trim())}, ${rest}`, line };
 }
 
-export function strayText(example: Example, name: string, { conventions }: Syntax): Flaw {
-  if (conventions !== 'lenient')
+/** `others` are the column's other cells, where their spelling is known. */
+export function strayText(example: Example, name: string, syntax: Syntax, others: readonly string[] = []): Flaw {
+  if (syntax.conventions !== 'lenient')
     return flawAt(example, name, 'which is not a number. Correct it, or leave the column out.');
-  const categorical = `set columns.${name}.type to categorical`;
-  const cure = /^[+-]?\d[\d\s.,'’]*[\s.,'’]\d+$/.test(example.cell.trim())
-    ? `Remove any thousands separators, set decimal to the file's decimal mark, or ${categorical}.`
-    : `Correct it, add it to missingValues, or ${categorical}.`;
-  return flawAt(example, name, `which is not a number. ${cure}`);
+  const shared = sharedDress([example.cell, ...others], syntax);
+  const cure = cureFor(example.cell, shared ?? sharedDress([example.cell], syntax), syntax);
+  const otherwise = `add it to missingValues, or set columns.${name}.type to categorical`;
+  const flaw = flawAt(example, name, `which is not a number. ${cure}, ${otherwise}.`);
+  // A unit on only some cells may change their scale, as in 5% beside 0.05.
+  return others.length > 0 || shared?.unit === undefined ? { ...flaw, dress: shared } : flaw;
+}
+
+function cureFor(cell: string, { thousands, unit }: Dress = {}, { withUnit }: Syntax): string {
+  const steps = [
+    ...(thousands === undefined ? [] : [`set thousands to ${quoted(thousands)}`]),
+    ...(unit === undefined || withUnit?.test(cell.trim()) ? [] : [`add ${quoted(unit)} to units`]),
+  ];
+  if (steps.length > 0) return `Correct it, ${steps.join(' and ')}`;
+  return /^[+-]?\d[\d\s.,'’]*[\s.,'’]\d+$/.test(cell.trim())
+    ? "Correct it, set decimal and thousands to the file's marks"
+    : 'Correct it';
 }
 
 export function infinite(example: Example, name: string): Flaw {
@@ -41,5 +56,7 @@ function twiceNamed({ name, index }: Selected, twin: number, line?: number): Fla
 /** A name that two columns share comes before whatever is wrong with the cells. */
 export function withFault(uri: string, chosen: Selected, { column, flaw }: Judged, headerLine?: number): TableColumn {
   const worst = chosen.twin === undefined ? flaw : twiceNamed(chosen, chosen.twin, headerLine);
-  return worst ? { ...column, fault: faultIn(uri, worst.clause, worst.line) } : column;
+  if (!worst) return column;
+  const { clause, line, dress } = worst;
+  return { ...column, fault: { ...faultIn(uri, clause, line), ...(dress && { dress }) } };
 }

@@ -31,12 +31,15 @@ interface Division {
 const DELIMITERS = ['\t', ';', '|', ','];
 export const HEAD_ROWS = 500;
 
-function checkCharacters({ delimiter, decimal }: TableRequest): void {
+function checkCharacters({ delimiter, decimal, thousands }: TableRequest): void {
   if (delimiter !== undefined && delimiter !== 'whitespace' && !/^[^"\r\n\ufeff]$/.test(delimiter)) {
     throw new TableError(`cannot be split at ${quoted(delimiter)}. Set delimiter to one character, or to whitespace.`);
   }
   if (decimal !== undefined && !/^[^\d\s+eE-]$/.test(decimal)) {
     throw new TableError(`cannot have ${quoted(decimal)} as its decimal mark. Set decimal to "." or ",".`);
+  }
+  if (thousands !== undefined && thousands === decimal) {
+    throw new TableError(`cannot have ${quoted(thousands)} as both marks. Change decimal or thousands.`);
   }
 }
 
@@ -96,8 +99,9 @@ function byShape(divisions: Division[]): Division {
   const division = mostRegular(divisions);
   const { rows } = division;
   const usual = rows.map(filled).sort((a, b) => a - b)[rows.length >> 1];
+  // Above two columns, one cell is a title if it comes first, and a name beside an unnamed index if not.
   const isHeader = (row: Row): boolean =>
-    filled(row) >= Math.max(usual - 1, Math.min(usual, 2)) &&
+    filled(row) >= Math.max(usual - 1, isEmpty(row.cells[0]) ? 1 : Math.min(usual, 2)) &&
     !(row.cells[0].startsWith('#') && row.cells.length !== usual);
   return { ...division, headerAt: Math.max(rows.findIndex(isHeader), 0) };
 }

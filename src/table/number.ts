@@ -8,6 +8,8 @@ const POINT = 46;
 const ZERO = 48;
 /** Whole numbers of this many digits are exact in a double. */
 const EXACT_DIGITS = 15;
+/** Of a number with separators or a unit. It bounds what the patterns for those can cost. */
+export const LONGEST_DRESSED = 40;
 
 /**
  * How a cell is written. A `Grouped` form, such as `1,234`, would be a whole number if its mark separated thousands.
@@ -36,6 +38,8 @@ export interface Syntax {
   missingNumbers: number[];
   /** Matches the separators of thousands in a numeral. */
   thousands?: RegExp;
+  /** Matches a numeral with a unit before or after it, and captures the sign and the rest. */
+  withUnit?: RegExp;
 }
 
 const MISSING_WORDS = {
@@ -49,9 +53,32 @@ const MISSING_WORDS = {
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const POWERS_OF_TEN = Float64Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 
+/** Where one of the two marks separates thousands, the other is the decimal mark. */
+export function decimalOf({ conventions, decimal, thousands }: TableRequest): string | undefined {
+  if (decimal !== undefined || conventions !== 'lenient') return decimal;
+  return thousands === '.' ? ',' : thousands === ',' ? '.' : undefined;
+}
+
+/** The separator in each way that it is typeset, as the inside of a character class. */
+function separatorOf(thousands: string): string {
+  return /\s/.test(thousands) ? '\\s' : /['’]/.test(thousands) ? "'’" : literal(thousands);
+}
+
+/** pandas passes over a separator after any digit. Here the groups must be those of thousands, or lakhs: `1,5` is not 15. */
+function thousandsPattern(thousands: string, lenient: boolean): RegExp {
+  const mark = lenient ? `[${separatorOf(thousands)}]` : literal(thousands);
+  if (!lenient) return new RegExp(`(?<=^\\s*[+-]?\\d[\\d${mark}]*)${mark}`, 'g');
+  return new RegExp(`${mark}(?<=^[+-]?[1-9]\\d{0,2}(?:${mark}\\d{2,3})*.)(?=(?:\\d{2,3}${mark})*\\d{3}(?!\\d))`, 'g');
+}
+
+function unitPattern(units: string[], thousands = ','): RegExp {
+  const unit = `(?:${units.map((text) => text.split('').map(literal).join('')).join('|')})`;
+  return new RegExp(`^([+-]?)(?:${unit}\\s*)?([+-]?[\\d.,][\\d.,eE+\\-${separatorOf(thousands)}]*?)\\s*${unit}?$`);
+}
+
 export function syntaxOf(request: TableRequest, delimiter: string): Syntax {
-  const { conventions, decimal, thousands, missingValues = [] } = request;
-  const lenient = conventions === 'lenient';
+  const { conventions, thousands, units = [], missingValues = [] } = request;
+  const [lenient, decimal] = [conventions === 'lenient', decimalOf(request)];
   const mark = decimal ? decimal.charCodeAt(0) : POINT;
   const extra = missingValues.map((value) => (lenient ? String(value).trim().toLowerCase() : String(value)));
   const numerals = extra
@@ -68,9 +95,8 @@ export function syntaxOf(request: TableRequest, delimiter: string): Syntax {
     otherMark: lenient && !decimal && delimiter !== ',' ? COMMA : mark,
     missingWords: new Set([...(request.onlyListedMissing ? [] : MISSING_WORDS[conventions]), ...extra, ...wholes]),
     missingNumbers: numerals.map(Number),
-    thousands: thousands
-      ? new RegExp(`(?<=^\\s*[+-]?\\d[\\d${literal(thousands)}]*)${literal(thousands)}`, 'g')
-      : undefined,
+    thousands: thousands ? thousandsPattern(thousands, lenient) : undefined,
+    withUnit: units.length > 0 ? unitPattern(units, thousands) : undefined,
   };
 }
 
@@ -135,11 +161,17 @@ function readWord(cell: string, syntax: Syntax, values: Float64Array, row: numbe
     const form = readNumber(tidy, syntax, values, row);
     return form === Form.Missing && /^[+-]?\d+$/.test(tidy) && syntax.conventions === 'pandas' ? Form.Respelt : form;
   }
-  const bare = syntax.thousands && cell.length < 40 ? cell.replace(syntax.thousands, '') : cell;
+  const bare = cell.length < LONGEST_DRESSED ? undressed(cell, syntax) : cell;
   if (bare !== cell) return readNumber(bare, syntax, values, row);
   if (!/^[+-]?(inf|infinity)$/i.test(cell)) return Form.Text;
   values[row] = cell.startsWith('-') ? -Infinity : Infinity;
   return Form.Infinite;
+}
+
+function undressed(cell: string, { withUnit, thousands }: Syntax): string {
+  const parts = withUnit?.exec(cell);
+  const numeral = parts ? parts[1] + parts[2] : cell;
+  return thousands ? numeral.replace(thousands, '') : numeral;
 }
 
 const UNUSED = new Float64Array(1);

@@ -18,12 +18,12 @@ function doubtfulMark({ column, examples }: NumberCells, layout: Layout, syntax:
   const comma = examples[Form.Comma] ?? examples[Form.GroupedComma];
   if (point && comma) {
     const [first, second] = point.line < comma.line ? [point, comma] : [comma, point];
-    const cure = 'Write one decimal mark and no thousands separators, and name the mark with decimal.';
+    const cure = 'Write one decimal mark, or set thousands to the mark that separates them.';
     return flawAt(second, column.name, `but line ${first.line} has ${quoted(first.cell.trim())}. ${cure}`);
   }
   const [example, mark] = [point ?? comma, point ? '.' : ','];
   if (!example || examples[Form.Point] || examples[Form.Comma] || sampleMark(layout, syntax) === mark) return undefined;
-  const cure = `If it is a decimal mark, set decimal to "${mark}"; if not, remove it from the file.`;
+  const cure = `If it is a decimal mark, set decimal to "${mark}"; if not, set thousands to "${mark}".`;
   return flawAt(example, column.name, `where "${mark}" may separate thousands. ${cure}`);
 }
 

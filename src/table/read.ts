@@ -2,13 +2,8 @@ import type { Compute } from '../parallel/compute';
 import { type ByteSource, startsWith } from './bytes';
 import { DelimitedFile } from './delimited';
 import { faultIn, fileName, TableError } from './fault';
+import { refuseOtherFormats } from './other-formats';
 import type { TableRequest, TableResult } from './table';
-
-/** Files that people take for tables, by their first bytes. */
-const OTHER_FORMATS = [
-  ['\xd0\xcf\x11\xe0', 'an Excel workbook in the old .xls format, or with a password'],
-  ['version https://git-lfs', 'a Git LFS pointer, whose content "git lfs pull" fetches'],
-];
 
 /** Throws only what `source` and `compute` throw. */
 export async function readTable(
@@ -19,10 +14,7 @@ export async function readTable(
 ): Promise<TableResult> {
   compute.progress(`Reading ${fileName(uri)}`);
   try {
-    for (const [magic, format] of OTHER_FORMATS) {
-      if (await startsWith(source, magic))
-        throw new TableError(`is ${format}. A table must be delimited text, Parquet or .xlsx.`);
-    }
+    await refuseOtherFormats(source);
     // A script's library is told the format, and does not look.
     const mustBeWorkbook = request.conventions === 'lenient' ? undefined : request.sheet !== undefined;
     if (await startsWith(source, 'PK\x03\x04')) {

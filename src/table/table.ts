@@ -14,6 +14,8 @@ export interface TableRequest {
   decimal?: string;
   /** A character to pass over between the digits of a number. */
   thousands?: string;
+  /** Signs to pass over before or after a number, such as `$` and `%`. */
+  units?: string[];
   encoding?: string;
   /** Of a workbook: a name, or a place from 0. By default, the first that holds the columns. */
   sheet?: string | number;
@@ -36,10 +38,18 @@ export interface TableRequest {
   onlyListedMissing?: boolean;
 }
 
+/** What people write around the digits of a number. */
+export interface Dress {
+  thousands?: string;
+  unit?: string;
+}
+
 /** Why a table or a column cannot be used, in words that name the file, the place and the cure. */
 export interface TableFault {
   message: string;
   line?: number;
+  /** Of numbers that were not read for what is written around their digits. */
+  dress?: Dress;
 }
 
 interface ColumnBase {

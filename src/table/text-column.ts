@@ -63,7 +63,7 @@ function meantAsNumbers({ name, codes, levels }: TextColumn, syntax: Syntax, lin
   const distinct = numberLike.filter(Boolean).length;
   const stray = isText.indexOf(true);
   if (stray < 0 || (lead <= 0 && (distinct <= MANY_LEVELS || distinct < 0.75 * levels.length))) return undefined;
-  return strayText({ cell: levels[stray], line: lines[codes.indexOf(stray)] }, name, syntax);
+  return strayText({ cell: levels[stray], line: lines[codes.indexOf(stray)] }, name, syntax, levels);
 }
 
 /** Decides what a column that was read as text is. It takes over the codes. */

@@ -6,6 +6,7 @@ import { DelimitedFile } from './delimited';
 import { quoted, TableError } from './fault';
 import { HEAD_ROWS } from './layout';
 import { foldName } from './names';
+import { decimalOf } from './number';
 import { spell } from './parquet-column';
 import type { Table, TableColumn, TableRequest } from './table';
 import { checkUnpackedSize, type Sheet, type SheetCell, sheetsOf } from './workbook-sheets';
@@ -37,7 +38,8 @@ function chooseSheet(sheets: Sheet[], request: TableRequest): Sheet {
 /** Each row takes one line, whose number is then the row's. This stands for a line break within a cell meanwhile. */
 const BREAK = '\u2028';
 
-function textOf({ rows }: Sheet, { conventions, decimal = '.' }: TableRequest): Buffer {
+function textOf({ rows }: Sheet, request: TableRequest): Buffer {
+  const [{ conventions }, decimal] = [request, decimalOf(request) ?? '.'];
   const field = (cell: SheetCell): string => {
     if (typeof cell === 'number') return decimal === '.' ? String(cell) : `"${String(cell).replace('.', decimal)}"`;
     if (typeof cell === 'boolean') return cell ? 'True' : 'False';
