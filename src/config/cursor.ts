@@ -68,7 +68,16 @@ export function wordAt(text: string, offset: number, format: Format): Word | und
   let [start, end] = [offset, offset];
   while (start > 0 && !boundary.test(text[start - 1])) start--;
   while (end < text.length && !boundary.test(text[end])) end++;
-  return { start, end, closed: true };
+  return { ...(format === 'yaml' ? withOtherWords(text, { start, end }) : { start, end }), closed: true };
+}
+
+/** YAML needs no quotes around a name with spaces, so the words on either side are part of it. */
+function withOtherWords(text: string, word: Span): Span {
+  const before = text.slice(lineStart(text, word.start), word.start);
+  const mark = Math.max(...[',', ':', '[', ']', '{', '}', '"'].map((sign) => before.lastIndexOf(sign)));
+  const start = word.start - before.slice(mark + 1).replace(/^\s*(-\s+)*/, '').length;
+  const after = start < word.end ? /^( +[^\s,:[\]{}"#]+)*/.exec(text.slice(word.end, lineEnd(text, word.end))) : null;
+  return { start, end: word.end + (after?.[0].length ?? 0) };
 }
 
 /** What would close the brackets that are open at the end of this text, innermost first. */

@@ -48,12 +48,18 @@ function hover(reports: FileReport[], name: DocumentName, position: vscode.Posit
   return first && new vscode.Hover(sections.map(markdown), toRange(first.place.range));
 }
 
-function inlayHints(reports: FileReport[], name: DocumentName, document: vscode.TextDocument): vscode.InlayHint[] {
+export function inlayHints(
+  reports: FileReport[],
+  name: DocumentName,
+  document: vscode.TextDocument,
+): vscode.InlayHint[] {
   // An entry that spans lines has its hint on the first.
-  const positionOf = ({ range: { start, end } }: Place) =>
-    start.line === end.line
-      ? new vscode.Position(end.line - 1, end.column - 1)
-      : document.lineAt(start.line - 1).range.end;
+  const positionOf = ({ range: { start, end } }: Place) => {
+    const { text } = document.lineAt(start.line - 1);
+    // A name's place ends before its closing quotes.
+    const quotes = text.slice(end.column - 1).search(/[^"']|$/);
+    return new vscode.Position(start.line - 1, start.line === end.line ? end.column - 1 + quotes : text.length);
+  };
   const ratios = ratiosOf(reports).filter(({ place }) => isIn(place, name));
   return groupBy(ratios, ({ place }) => JSON.stringify(positionOf(place))).map((group) => {
     const hint = new vscode.InlayHint(positionOf(group[0].place), hintText(group));

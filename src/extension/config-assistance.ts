@@ -57,14 +57,18 @@ export function registerConfigAssistance(session: Session): vscode.Disposable {
     vscode.languages.registerCompletionItemProvider(
       CONFIGS,
       {
-        async provideCompletionItems(document, position, token) {
-          const completions = (await ask('complete', document, position, token)) ?? [];
+        async provideCompletionItems(document, position, token, { triggerCharacter }) {
+          const offered = (await ask('complete', document, position, token)) ?? [];
+          // A space closes the list. It opens again only in the middle of a name.
+          const offset = document.offsetAt(position);
+          const completions = triggerCharacter === ' ' ? offered.filter(({ start }) => start < offset) : offered;
           const wanted = hasSchemaService(document) ? completions.filter(({ kind }) => kind === 'column') : completions;
           return wanted.map((completion, index) => toItem(document, completion, index));
         },
       },
       '[',
       '"',
+      ' ',
     ),
     vscode.languages.registerHoverProvider(CONFIGS, {
       async provideHover(document, position, token) {

@@ -68,6 +68,25 @@ describe('completion', () => {
   });
 });
 
+test.each([
+  ['features:\n  - fuel t|', 'features:\n  - fuel type'],
+  ['features:\n  - fuel | # mine', 'features:\n  - fuel type # mine'],
+  ['features: [a, fuel t|, b]', 'features: [a, fuel type, b]'],
+  ['features: [fu|el typo ]', 'features: [fuel type ]'],
+  ['features: ["fuel t|"]', 'features: ["fuel type"]'],
+  [
+    'features: [fuel type]\ngaming:\n  columns:\n    fuel t|',
+    'features: [fuel type]\ngaming:\n  columns:\n    fuel type: ',
+  ],
+])('completion goes on after a space in a name: %j', async (marked, after) => {
+  const typed = HEAD + marked.replace('|', '');
+  const { main, sources } = yaml(typed, { 't.csv': 'y,a,b,fuel type\n1,2,3,4\n' });
+  const chosen = (await complete(main, HEAD.length + marked.indexOf('|'), sources)).find(
+    ({ label }) => label === 'fuel type',
+  )!;
+  expect(typed.slice(0, chosen.start) + chosen.text + typed.slice(chosen.end)).toBe(HEAD + after);
+});
+
 test('hover explains a key as its section means it, despite errors elsewhere', async () => {
   expect((await at(hover, 'yaml', `${HEAD}basis: [{ type: spline, deg|ree: 1 }]\noops: [`))?.text).toContain('pieces');
   expect((await at(hover, 'toml', `${TOML}oops\nattack.bud|get = 1`))?.text).toContain('Takes relative or absolute.');

@@ -5,7 +5,10 @@ import { parse } from 'yaml';
 import { dataJsonSchema, modelJsonSchema } from '../../src/config/json-schema';
 import { HEAD } from './folder';
 
-const compile = (schema: object) => new Ajv({ allowUnionTypes: true }).compile(JSON.parse(JSON.stringify(schema)));
+const compile = (schema: object) =>
+  new Ajv({ allowUnionTypes: true, keywords: ['allowComments', 'allowTrailingCommas'] }).compile(
+    JSON.parse(JSON.stringify(schema)),
+  );
 const [isModel, isData] = [compile(modelJsonSchema()), compile(dataJsonSchema())];
 
 test('the reference configs pass', () => {
@@ -48,4 +51,8 @@ test('every key has a description', () => {
     return value;
   });
   expect(undescribed).toEqual([]);
+});
+
+test("the editor's JSON service is told to allow comments, which is how a finding is ignored", () => {
+  for (const schema of [modelJsonSchema(), dataJsonSchema()]) expect(schema.allowComments).toBe(true);
 });
