@@ -16,6 +16,7 @@ import { conditioning } from './conditioning';
 import { exposedRows } from './exposed-rows';
 import { measureGaming } from './gaming/measure';
 import { afterFitting, beforeFitting, withoutFigures, withoutFit } from './ill-posed';
+import { missingCodes } from './missing-codes';
 import { type Alone, prune } from './prune';
 import { withStanding } from './standing';
 import { compare, isNotableRidge } from './verdict';
@@ -90,6 +91,7 @@ export async function analyse(spec: ModelSpec, asked: Plan, compute: Compute): P
     ...(plan.conditioning && fit && (await conditioning(study, fit))),
     exposedRows: plan.rows ? await exposedRows(study) : [],
     farValues: plan.rows ? farValues(spec) : [],
+    missingCodes: plan.rows ? missingCodes(spec) : [],
     ...(study.fit instanceof KernelFit && { landmarks: study.fit.landmarks, landmarkError: study.fit.landmarkError }),
   };
   return { analysis: { ...analysis, ...(plan.gaming && (await measureGaming(study, analysis))) } };

@@ -22,6 +22,8 @@ export interface IllPosed {
     | { feature: string }
     | { entry: number }
     | { place: 'features' | 'target' | 'attack' | 'estimator' | 'smoothing' | 'parameter' };
+  /** Set where the model has no penalty, and any ridge would give it an answer. */
+  needsRidge?: boolean;
 }
 
 /** A value at least 4 times as far from its column's median as the next farthest. */
@@ -31,6 +33,16 @@ export interface FarValue {
   value: number;
   median: number;
   nextFarthest: number;
+}
+
+/** A value that fills several rows of a column and lies far from all its others, as a code for missing does. */
+export interface MissingCode {
+  column: string;
+  value: number;
+  rows: number;
+  firstLine: number;
+  /** The range of the other values. */
+  others: { min: number; max: number };
 }
 
 /** All that is known of a model, as plain data without locations, so that it outlives edits to comments. */
@@ -56,6 +68,7 @@ export interface Analysis {
   /** The most exposed training rows, worst first. */
   exposedRows: ExposedRow[];
   farValues: FarValue[];
+  missingCodes: MissingCode[];
   /** About the most that the exact kernel could save, as a share of the training loss on landmarks. */
   landmarkError?: number;
   /** How many landmarks stood in for a kernel's rows. */

@@ -7,8 +7,16 @@ import { ruleOf } from '../model/calculus';
 import type { Study } from '../model/study';
 import { classifies, FAMILIES } from '../protocol/family';
 import { counted, formatCount, formatNumber, listed } from '../protocol/format';
-import { activeTerms, CELL_LIMIT, isPenalised, type ModelSpec, type Rows, rowsWrittenOut } from '../spec/spec';
-import { summarize, summarizeCounted } from '../spec/statistics';
+import {
+  activeTerms,
+  CELL_LIMIT,
+  inputsRead,
+  isPenalised,
+  type ModelSpec,
+  type Rows,
+  rowsWrittenOut,
+} from '../spec/spec';
+import { rowTooLarge, summarize, summarizeCounted } from '../spec/statistics';
 import { inputsOfSteps, operandsOf, slopedOperandsOf, type StepId } from '../spec/step';
 import type { IllPosed } from './analysis';
 
@@ -17,11 +25,18 @@ const at = (place: Extract<IllPosed['at'], { place: string }>['place'], message:
   at: { place },
 });
 
+/** Small enough to change little on standardised columns. */
+export const FIRST_RIDGE = 0.01;
+
+const curedByRidge = (spec: ModelSpec, cause: IllPosed): IllPosed =>
+  isPenalised(spec) ? cause : { ...cause, needsRidge: true };
+
 /** The causes that show without fitting. */
 export function beforeFitting(spec: ModelSpec): IllPosed | undefined {
   const { train, target, smoothing } = spec;
   const terms = activeTerms(spec).length;
-  const outside = outOfRange(spec, train) ?? (spec.test && outOfRange(spec, spec.test));
+  const unusable = (rows: Rows) => outOfRange(spec, rows) ?? tooLarge(spec, rows);
+  const outside = unusable(train) ?? (spec.test && unusable(spec.test));
   if (outside) return outside;
   const { min, max } = summarize(train.target);
   if (min === max) {
@@ -38,7 +53,7 @@ export function beforeFitting(spec: ModelSpec): IllPosed | undefined {
     );
   }
   if (!isPenalised(spec) && spec.kernel)
-    return at('estimator', 'A kernel model has no answer without a penalty. Set a ridge above 0.');
+    return curedByRidge(spec, at('estimator', 'A kernel model has no answer without a penalty. Set a ridge above 0.'));
   if (!isPenalised(spec) && terms > rowsWrittenOut(train)) return tooManyTerms(spec);
   if (smoothing && train.count * smoothing.draws * (spec.inputs.length + 1) > CELL_LIMIT) {
     return at(
@@ -67,10 +82,25 @@ function outOfRange({ family, target }: ModelSpec, rows: Rows): IllPosed | undef
   );
 }
 
+/** A config's reader has refused such a cell already, but a script may correct it after reading. */
+function tooLarge(spec: ModelSpec, rows: Rows): IllPosed | undefined {
+  const columns = inputsRead(spec).map((input) => ({ name: spec.inputs[input].name, values: rows.inputs[input] }));
+  for (const { name, values } of [...columns, { name: spec.target.name, values: rows.target }]) {
+    const row = rowTooLarge(values);
+    if (row === undefined) continue;
+    const found = `${name} is ${values[row]} on line ${rows.lines[row]}`;
+    return at('features', `The value of ${found}, which is too large to compute with. Correct the row.`);
+  }
+  return undefined;
+}
+
 function tooManyTerms(spec: ModelSpec): IllPosed {
   const sizes = `${counted(activeTerms(spec).length, 'term')} but only ${counted(rowsWrittenOut(spec.train), 'row')}`;
   const message = `The model has ${sizes}, so many fits are equally good. Add a ridge, or use fewer terms.`;
-  return spec.basis.length > 0 ? { message, at: { entry: spec.basis.length - 1 } } : at('features', message);
+  return curedByRidge(
+    spec,
+    spec.basis.length > 0 ? { message, at: { entry: spec.basis.length - 1 } } : at('features', message),
+  );
 }
 
 /** The causes that the fit itself reveals. */
@@ -101,35 +131,34 @@ export function withoutFit(spec: ModelSpec, noFit: NoFit): IllPosed {
     return at('estimator', 'The lasso sets every coefficient to 0, so there is no model. Use a smaller one.');
   if (noFit.failure === 'not-finite') return notFinite(spec);
   if (noFit.failure === 'exact' && !isClassifier) {
-    return at(
-      'features',
-      `The features predict ${target.name} exactly, so no loss is left to attack. Remove any feature computed from ${target.name}, or add a ridge.`,
+    const cure = `Remove any feature computed from ${target.name}, or add a ridge.`;
+    return curedByRidge(
+      spec,
+      at('features', `The features predict ${target.name} exactly, so no loss is left to attack. ${cure}`),
     );
   }
   if (noFit.failure === 'singular' || isPenalised(spec)) {
-    return at(
-      'estimator',
-      `The terms are too nearly dependent to be fitted reliably. Scale the columns, or use a larger ridge.`,
-    );
+    const message =
+      'The terms are too nearly dependent to be fitted reliably. Scale the columns, or use a larger ridge.';
+    return curedByRidge(spec, at('estimator', message));
   }
   const term = noFit.failure === 'diverged' ? activeTerms(spec)[noFit.term] : undefined;
   const by = term && !term.intercept ? `, most of all by ${term.name}` : '';
   const blamed = term ? blame(spec, term.step) : { place: 'features' as const };
-  if (FAMILIES[family].solver === 'reweighted')
-    return at(
-      'parameter',
-      `The fit does not settle. Raise delta, which is in the units of ${target.name}, or add a ridge.`,
-    );
+  if (FAMILIES[family].solver === 'reweighted') {
+    const cure = `Raise delta, which is in the units of ${target.name}, or add a ridge.`;
+    return curedByRidge(spec, at('parameter', `The fit does not settle. ${cure}`));
+  }
   const cause = isClassifier
     ? `The classes of ${target.name} can be separated perfectly${by}`
     : `The fit of ${target.name} diverges${by}`;
-  return { message: `${cause}, so the coefficients grow without end. Add a ridge.`, at: blamed };
+  return curedByRidge(spec, { message: `${cause}, so the coefficients grow without end. Add a ridge.`, at: blamed });
 }
 
 export function withoutFigures({ spec, interpolates }: Study): IllPosed {
   const message =
     'The model fits each row by itself, so none can be held out to judge it. Use a larger ridge, fewer terms or a test table.';
-  return interpolates ? at('features', message) : notFinite(spec);
+  return interpolates ? curedByRidge(spec, at('features', message)) : notFinite(spec);
 }
 
 /** Finds the first step that has no value or no slope on some row. */

@@ -4,7 +4,7 @@ import type { Sources } from '../spec/reading';
 import { LineIndex, lineOf, type Place } from '../text/location';
 import { findSpot, parseWhatCanBe, placeWord, type Spot, type Word, wordAt } from './cursor';
 import { lineEnd, lineStart } from './lines';
-import { writeKey, writeValue } from './literal';
+import { isLiteral, writeKey, writeValue } from './literal';
 import { type Format, formatOf, isDataConfig, isModelConfig, isProjectFile } from './names';
 import { pathText } from './places';
 import { ConfigFiles } from './references';
@@ -73,7 +73,7 @@ export async function complete(uri: string, offset: number, sources: Sources): P
 function written({ label, asKey, asText }: Offer, { quote, closed }: Word, format: Format, separator: string): string {
   if (quote) return (quote === '"' ? JSON.stringify(label).slice(1, -1) : label) + (closed ? '' : quote);
   if (asKey) return writeKey(label, format) + separator;
-  return !asText && /^(true|false|1)$/.test(label) ? label : writeValue(label, format);
+  return !asText && isLiteral(label) ? label : writeValue(label, format);
 }
 
 function keyOffers(schemas: Schema[], node: Node | undefined): Offer[] {

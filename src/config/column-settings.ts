@@ -2,9 +2,10 @@
 import { fileName } from '../protocol/file-name';
 import type { Problem, Reading, ReadModel } from '../spec/reading';
 import { gamingOf, type GamingSection, isForAnotherTable } from './gaming';
+import { misspelling } from './misspelling';
 import { keyAt } from './places';
 import type { ProjectSettings } from './project';
-import { problemsOf, quoted, suggestion } from './refusal';
+import { problemsOf, quoted } from './refusal';
 
 /** Finds the name that a setting is for among these. */
 type Finder = (names: readonly string[]) => (name: string) => string | undefined;
@@ -53,8 +54,12 @@ function strayNames(models: readonly ReadModel[], { columns, section }: ProjectS
   return [...columns.keys()]
     .filter((name) => find(name) === undefined)
     .map((name) => ({
+      ...misspelling(
+        `${quoted(name)} matches no column of ${table}, so its settings have no effect there.`,
+        { name, location: keyAt(section, ['columns', name]) },
+        names,
+        'columns',
+      ),
       rule: 'unattacked',
-      message: `${quoted(name)} matches no column of ${table}, so its settings have no effect there. ${suggestion(name, names, 'columns')}`,
-      location: keyAt(section, ['columns', name]),
     }));
 }

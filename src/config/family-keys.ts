@@ -5,6 +5,7 @@ import type { Problem } from '../spec/reading';
 import type { Kernel } from '../spec/spec';
 import { keyAt, settingAt } from './places';
 import { configProblem } from './refusal';
+import { ridgeMend } from './ridge-mend';
 import type { DataKeys, ModelKeys } from './schema';
 import type { Checked } from './validate';
 
@@ -67,7 +68,11 @@ export function* familyProblems({ keys, node }: Checked<ModelKeys>, data: Checke
     }
   }
   if (solver !== 'kernel') return;
-  if (!model.ridge) yield configProblem('A kernel model needs a "ridge" above 0, such as 0.01.', at('ridge'));
+  if (!model.ridge)
+    yield {
+      ...configProblem('A kernel model needs a "ridge" above 0, such as 0.01.', at('ridge')),
+      mend: ridgeMend(node),
+    };
   if (kernel.centers === 'moving' && kernel.penalty === 'rkhs') {
     const message = 'The rkhs penalty needs fixed centres. Set "centers" to fixed, or "penalty" to coefficients.';
     yield configProblem(message, at('penalty'));

@@ -7,9 +7,10 @@ import type { Problem, ReadModel } from '../spec/reading';
 import { inputsRead, type ModelSpec } from '../spec/spec';
 import type { Location } from '../text/location';
 import { asNumberLevel } from './levels';
+import { misspelling } from './misspelling';
 import { spellingFinder } from './outline';
 import { keyAt, settingAt, valueAt } from './places';
-import { configProblem, nearest, quoted, refuse, refuseAny, suggestion } from './refusal';
+import { configProblem, nearest, quoted, refuse, refuseAny } from './refusal';
 import type { ClaimKeys, GamingKeys } from './schema';
 import { type Node, nodeAt } from './tree';
 import type { Checked } from './validate';
@@ -96,14 +97,14 @@ export function gamingOf(section: GamingSection, model: ReadModel): Gaming {
   const find = spellingFinder(names);
   const columns: Claimable[] = [];
   for (const [written, claim] of keys.columns) {
-    const complain = (message: string) => problems.push(configProblem(message, keyAt(node, ['columns', written])));
+    const key = { name: written, location: keyAt(node, ['columns', written]) };
     // A recorded run shows only the columns that the library was given, and any column may lie behind those.
     const name = labels.get(find(written) ?? written) ?? (model.header ? undefined : written);
     if (name === undefined) {
       const table = fileName(spec.train.table.uri);
-      complain(`${table} has no column ${quoted(written)}. ${suggestion(written, names, 'columns')}`);
+      problems.push(misspelling(`${table} has no column ${quoted(written)}.`, key, names, 'columns'));
     } else if (columns.some((column) => column.name === name)) {
-      complain(`${quoted(name)} is listed twice. Remove one.`);
+      problems.push(configProblem(`${quoted(name)} is listed twice. Remove one.`, key.location));
     } else {
       const way = model.header ? wayOf(name, model) : { isUnfollowed: true };
       const at = nodeAt(node, ['columns', written]) ?? node;
@@ -146,11 +147,14 @@ function claimsOf(
   const known = levels?.filter((_, code) => trained?.has(code));
   const to = keys.to.map((text, index) => {
     const value = known ? (levels?.indexOf(levelAmong(known, text) ?? '') ?? -1) : Number(asNumberLevel(text));
-    const message = known
-      ? `No training row has the level ${quoted(text)} of ${quoted(name)}. ${suggestion(text, known, 'levels')}`
-      : `${quoted(name)} holds numbers, so it cannot be claimed as ${quoted(text)}. Give a number.`;
-    if (known ? value < 0 : !Number.isFinite(value))
-      problems.push(configProblem(message, valueAt(node, ['to', index])));
+    const location = valueAt(node, ['to', index]);
+    if (known && value < 0) {
+      const absent = `No training row has the level ${quoted(text)} of ${quoted(name)}.`;
+      problems.push(misspelling(absent, { name: text, location }, known, 'levels'));
+    } else if (!Number.isFinite(value)) {
+      const message = `${quoted(name)} holds numbers, so it cannot be claimed as ${quoted(text)}. Give a number.`;
+      problems.push(configProblem(message, location));
+    }
     return value;
   });
   return { to };

@@ -10,6 +10,11 @@ function isPlainYaml(text: string): boolean {
   );
 }
 
+/** Whether a choice that the schema offers is written without quotes in every format. */
+export function isLiteral(choice: string): boolean {
+  return /^(true|false|1)$/.test(choice);
+}
+
 export function writeKey(key: string, format: Format): string {
   return format === 'toml' && /^[\w-]+$/.test(key) ? key : writeValue(key, format);
 }

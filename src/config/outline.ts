@@ -5,8 +5,9 @@ import type { Kernel, Penalty } from '../spec/spec';
 import { foldName, tidyName } from '../table/names';
 import type { Location } from '../text/location';
 import { familyProblems, kernelOf } from './family-keys';
+import { misspelling } from './misspelling';
 import { type Named, settingAt, valueAt } from './places';
-import { configProblem, MOST_PROBLEMS, quoted, refuseAny, suggestion } from './refusal';
+import { configProblem, MOST_PROBLEMS, quoted, refuseAny } from './refusal';
 import type { BasisKeys, DataKeys, ModelKeys } from './schema';
 import { type Node, nodeAt, type Path } from './tree';
 import type { Checked } from './validate';
@@ -90,8 +91,9 @@ function basisOf({ keys, node }: Checked<ModelKeys>, featureColumns: Named[], pr
   const asFeature = ({ name, location }: Named): Named => {
     const found = find(name);
     if (found === undefined && problems.length < MOST_PROBLEMS) {
-      const advice = suggestion(name, names, 'feature columns');
-      problems.push(configProblem(`${quoted(name)} is not a column of any feature. ${advice}`, location));
+      problems.push(
+        misspelling(`${quoted(name)} is not a column of any feature.`, { name, location }, names, 'feature columns'),
+      );
     }
     return { name: found ?? name, location };
   };

@@ -4,8 +4,9 @@ import { LineIndex, type Location } from '../text/location';
 import { loadDocument } from './document';
 import { readIgnores } from './ignores';
 import { formatOf } from './names';
+import { misspelling } from './misspelling';
 import { pathText } from './places';
-import { configProblem, quoted, refuse, refuseAny, suggestion } from './refusal';
+import { configProblem, quoted, Refusal, refuse, refuseAny } from './refusal';
 import { childrenOf, DEPTH_LIMIT, type Document, type Entry, entryAt, type Node, nodeAt, SIZE_LIMIT } from './tree';
 
 interface Found {
@@ -132,20 +133,24 @@ export class ConfigFiles {
     const [path] = pathText(reference).split('#');
     const pointer = pointerOf(reference.text);
     let found: Found = { node: await this.open(path, where, pointer.length === 0) };
-    for (const key of pointer) {
+    for (const [depth, key] of pointer.entries()) {
       const parent = (await this.follow(found, followed)).node;
       const child = nodeAt(parent, [key]);
       if (!child) {
         const keys = parent.kind === 'mapping' ? [...parent.entries.keys()] : [];
-        const advice = this.strangers.has(parent.document.uri)
-          ? 'Check the path.'
-          : suggestion(key, keys, 'keys there');
-        refuse('config', `${fileName(parent.document.uri)} has no ${quoted(key)} at this place. ${advice}`, where);
+        const absent = `${fileName(parent.document.uri)} has no ${quoted(key)} at this place.`;
+        if (this.strangers.has(parent.document.uri)) refuse('config', `${absent} Check the path.`, where);
+        const respelt = (close: string) => referenceTo(path, pointer.with(depth, close));
+        throw new Refusal([misspelling(absent, { name: key, location: where }, keys, 'keys there', respelt)]);
       }
       found = { node: child, entry: entryAt(parent, [key]) };
     }
     return this.follow(found, followed);
   }
+}
+
+function referenceTo(path: string, keys: string[]): string {
+  return `${path}#/${keys.map((key) => key.replaceAll('~', '~0').replaceAll('/', '~1')).join('/')}`;
 }
 
 /** The keys of the JSON Pointer after the #. */

@@ -8,9 +8,11 @@ import { fileName } from '../table/fault';
 import { completeRows } from './complete-rows';
 import { gatherRows } from './gather-rows';
 import { asNumberLevel, coded, levelsOn, levelValues } from './levels';
+import { misspelling } from './misspelling';
 import { spellingFinder, type Outline } from './outline';
 import { settingAt, valueAt } from './places';
-import { quoted, refuse, suggestion } from './refusal';
+import { quoted, Refusal, refuse } from './refusal';
+import { ridgeMend } from './ridge-mend';
 import type { RowChoice } from './row-choice';
 import { columnOf, type Needs, type UsedTable } from './tables';
 
@@ -84,10 +86,17 @@ function ofKnownClasses(test: Rows, { name, classes }: Target): Rows {
   return classes ? dropRows(test, (row) => test.target[row] < 0, 'unseen-level', [name]) : test;
 }
 
-function refuseSeparation({ family, columns }: Outline, inputs: number[]): never {
+function refuseSeparation({ family, columns, model }: Outline, inputs: number[]): never {
   const cause = classifies(family) ? 'The classes are separable' : 'The targets of 0 are set apart';
   const message = `${cause} by ${listed(inputs.map((input) => quoted(columns[input].name)))}, so no finite coefficients exist.`;
-  return refuse('ill-posed', `${message} Set a ridge above 0, or remove such a column.`, columns[inputs[0]].location);
+  throw new Refusal([
+    {
+      rule: 'ill-posed',
+      message: `${message} Set a ridge above 0, or remove such a column.`,
+      location: columns[inputs[0]].location,
+      mend: ridgeMend(model.node),
+    },
+  ]);
 }
 
 /** Numbers the levels anew, once some have lost all their rows. */
@@ -144,8 +153,10 @@ function targetOf({ family, data }: Outline, train: UsedTable, choice: RowChoice
   const chosen =
     spellingFinder(classes)(positive) ?? classes.find((each) => asNumberLevel(each) === asNumberLevel(positive));
   if (chosen === undefined) {
-    const message = `${quoted(positive)} is not a class of ${quoted(name)}. ${suggestion(positive, classes, 'classes')}`;
-    refuse('config', message, valueAt(data.node, ['positive']));
+    const written = { name: positive, location: valueAt(data.node, ['positive']) };
+    throw new Refusal([
+      misspelling(`${quoted(positive)} is not a class of ${quoted(name)}.`, written, classes, 'classes'),
+    ]);
   }
   return { name, classes: chosen === classes[1] ? classes : classes.toReversed() };
 }

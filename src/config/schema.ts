@@ -40,6 +40,7 @@ const flag = z.boolean();
 const label = about(z.string().check(z.minLength(1)), { expected: 'a name' });
 const column = about(label, { expected: 'a column name', names: 'column' });
 const file = about(label, { expected: 'a path', names: 'file' });
+const unit = about(z.string().check(z.regex(/^\s*[^\d\s.,+-]/)), { expected: 'a sign, such as "$" or kg' });
 const columns = about(z.array(column).check(z.minLength(1)), { expected: 'a list of column names, such as [a, b]' });
 
 const version = required(z.literal(1), 'Marks this file as a robustlint config, and gives the version of its format.');
@@ -88,6 +89,14 @@ const dataKeys = {
   decimal: optional(
     about(z.enum(['.', ',']), { expected: '"." or ","' }),
     'The decimal mark. Found from the file by default.',
+  ),
+  thousands: optional(
+    about(z.string().check(z.regex(/^[^\d\r\n+eE-]$/)), { expected: 'one character, such as ","' }),
+    'The separator to pass over between thousands, as in 3,009.66.',
+  ),
+  units: optional(
+    about(z.union([unit, z.array(unit)]), { expected: 'a sign or a list of them, such as ["$", "%"]' }),
+    'Signs to pass over before or after a number. They leave its value as it is, so 11.5% is 11.5.',
   ),
   encoding: optional(label, 'The encoding of the table, such as windows-1252 or utf-16le. Default: utf-8.'),
   header: optional(
@@ -269,6 +278,8 @@ export const tableSchema = z.object(
     path: true,
     delimiter: true,
     decimal: true,
+    thousands: true,
+    units: true,
     encoding: true,
     header: true,
     sheet: true,

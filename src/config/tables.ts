@@ -1,11 +1,13 @@
 // Reads the tables that data keys name, and says what keeps a column from being used.
 import type { Problem, Sources } from '../spec/reading';
+import { rowTooLarge } from '../spec/statistics';
 import { faultIn, fileName } from '../table/fault';
 import type { Table, TableColumn, TableFault, TableRequest } from '../table/table';
 import { lineOf, type Location } from '../text/location';
+import { misspelling } from './misspelling';
 import { columnProblems, spellingFinder } from './outline';
 import { keyAt, type Named, settingAt, valueAt } from './places';
-import { MOST_PROBLEMS, quoted, Refusal, refuseAny, suggestion } from './refusal';
+import { configProblem, MOST_PROBLEMS, quoted, Refusal, refuseAny } from './refusal';
 import { exposureAdvice, outOfRange, roleOf, ROLES } from './roles';
 import type { ColumnSettings, DataKeys, TableKeys } from './schema';
 import type { Checked } from './validate';
@@ -66,9 +68,21 @@ function usedColumns({ data, columns }: Needs): Named[] {
 }
 
 export function dialectOf(keys: TableKeys): TableRequest {
-  const { decimal, encoding, header, sheet, skipRows, missingValues } = keys;
+  const { decimal, thousands, encoding, header, sheet, skipRows, missingValues } = keys;
   const delimiter = keys.delimiter === 'tab' || keys.delimiter === '\\t' ? '\t' : keys.delimiter;
-  return { conventions: 'lenient', delimiter, decimal, encoding, header, sheet, skipRows, missingValues };
+  const units = keys.units === undefined ? undefined : [keys.units].flat().map((unit) => unit.trim());
+  return {
+    conventions: 'lenient',
+    delimiter,
+    decimal,
+    thousands,
+    units,
+    encoding,
+    header,
+    sheet,
+    skipRows,
+    missingValues,
+  };
 }
 
 export function tableProblem(uri: string, { message, line }: TableFault, location: Location): Problem {
@@ -119,7 +133,11 @@ async function readChecked(key: 'path' | 'test', needs: Needs, sources: Sources,
   refuseAny(
     usedColumns(needs).flatMap(({ name, location }) => {
       const column = columnOf(used, name);
-      const fault = column.fault ?? strayText(used.table, column, numberRole(name)) ?? rangeFault(used, column, keys);
+      const fault =
+        column.fault ??
+        strayText(used.table, column, numberRole(name)) ??
+        (holdsLevels(name) ? undefined : hugeValue(used.table, column)) ??
+        rangeFault(used, column, keys);
       return fault ? tableProblem(used.table.uri, fault, location) : [];
     }),
   );
@@ -139,11 +157,14 @@ function nameProblems({ uri, header, columns }: Table, needs: Needs, training: b
   const names = header.filter((name) => name !== '');
   return [...usedColumns(needs).filter(({ name }) => !read.has(name)), ...settled.filter(({ name }) => !find(name))]
     .slice(0, MOST_PROBLEMS)
-    .map(({ name, location }) => ({
-      rule: training ? 'config' : 'data',
-      message: `${fileName(uri)} has no column ${quoted(name)}. ${exposureAdvice(name, keys) ?? suggestion(name, names, 'columns')}`,
-      location,
-    }));
+    .map(({ name, location }): Problem => {
+      const [absent, advice] = [`${fileName(uri)} has no column ${quoted(name)}.`, exposureAdvice(name, keys)];
+      const problem = advice
+        ? configProblem(`${absent} ${advice}`, location)
+        : misspelling(absent, { name, location }, names, 'columns');
+      // The training table has this name, so it is the test table that must change.
+      return training ? problem : { rule: 'data', message: problem.message, location };
+    });
 }
 
 export function cellFault(table: Table, row: number, complaint: string): TableFault {
@@ -159,6 +180,13 @@ function strayText(table: Table, column: TableColumn, role: string | undefined):
   const found = `the column ${quoted(column.name)} ${role}, but holds ${quoted(column.levels.at(level) ?? '')}.`;
   const cure = 'Mend the cell, or list its text under "missingValues".';
   return cellFault(table, Math.max(column.codes.indexOf(level), 0), `${found} ${cure}`);
+}
+
+export function hugeValue(table: Table, column: TableColumn): TableFault | undefined {
+  const row = column.kind === 'numeric' ? rowTooLarge(column.values) : undefined;
+  if (column.kind !== 'numeric' || row === undefined) return undefined;
+  const found = `column ${quoted(column.name)} holds ${column.values[row]}, which is too large to compute with.`;
+  return cellFault(table, row, `${found} Correct it, or add it to missingValues.`);
 }
 
 function rangeFault(used: UsedTable, column: TableColumn, keys: DataKeys): TableFault | undefined {

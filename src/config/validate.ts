@@ -1,8 +1,10 @@
 import { type core, safeParse } from 'zod/mini';
-import type { Problem } from '../spec/reading';
+import type { Mend, Problem } from '../spec/reading';
 import type { Location } from '../text/location';
+import { isLiteral } from './literal';
+import { misspelling, respelling } from './misspelling';
 import { keyAt, pathText } from './places';
-import { configProblem, MOST_PROBLEMS, nearest, quoted, Refusal, suggestion } from './refusal';
+import { configProblem, MOST_PROBLEMS, nearest, quoted, Refusal } from './refusal';
 import { childSchemas, choicesOf, definitionOf, expectedOf, keysOf, namesOf } from './shape';
 import { type Schema, schemasAt, takes } from './shape';
 import { entryAt, type Node, nodeAt, type Path, type Scalar } from './tree';
@@ -74,9 +76,11 @@ function describe(issue: core.$ZodIssue, schema: Schema, root: Node): Problem[] 
   if (issue.code === 'unrecognized_keys') {
     const known = schemas.flatMap((each) => keysOf(each, node)).filter((key) => key !== '$schema');
     return issue.keys.slice(0, MOST_PROBLEMS).map((key) => {
-      const advice = misplaced(key, known, schema, path) ?? suggestion(key, known, 'keys here');
-      const kind = path.at(-1) === 'rules' ? 'rule' : 'key';
-      return configProblem(`Unknown ${kind} ${quoted(key)}. ${advice}`, keyAt(root, [...path, key]));
+      const [advice, location] = [misplaced(key, known, schema, path), keyAt(root, [...path, key])];
+      const unknown = `Unknown ${path.at(-1) === 'rules' ? 'rule' : 'key'} ${quoted(key)}.`;
+      return advice
+        ? configProblem(`${unknown} ${advice}`, location)
+        : misspelling(unknown, { name: key, location }, known, 'keys here');
     });
   }
   const name = subject(path);
@@ -87,8 +91,9 @@ function describe(issue: core.$ZodIssue, schema: Schema, root: Node): Problem[] 
   if (node.kind === 'scalar' && node.text === '' && !node.quoted) {
     return [configProblem(`${name} has no value. Give ${expectedOf(schemas)}.`, keyAt(root, path))];
   }
-  const message = `${name} must be ${expectedOf(schemas)}, not ${shown(node)}.${hint(node, schemas)}`;
-  return [configProblem(message, tokenOf(node, root, path))];
+  const { advice, mend } = hint(node, schemas) ?? {};
+  const message = `${name} must be ${expectedOf(schemas)}, not ${shown(node)}.${advice ? ` ${advice}` : ''}`;
+  return [{ ...configProblem(message, tokenOf(node, root, path)), mend }];
 }
 
 /** One slip, one error: a key that is missing because it is misspelt is reported as the latter. */
@@ -129,14 +134,15 @@ function shown(node: Node): string {
   return node.items.length === 0 ? 'an empty list' : `a list of ${node.items.length}`;
 }
 
-function hint(node: Node, schemas: Schema[]): string {
-  if (node.kind !== 'scalar' || typeof node.value !== 'string') return '';
+function hint(node: Node, schemas: Schema[]): { advice: string; mend?: Mend } | undefined {
+  if (node.kind !== 'scalar' || typeof node.value !== 'string') return undefined;
   const choices = schemas.flatMap(choicesOf);
   const numeric = schemas.some((schema) => takes(schema, 'number')) && /^[\d.e+-]+$/i.test(node.text);
-  if (node.quoted && (numeric || choices.includes(node.text))) return ' Remove the quotes.';
-  if (/^\d+,\d+$/.test(node.text)) return ' Write a decimal point.';
+  if (node.quoted && (numeric || choices.includes(node.text))) return { advice: 'Remove the quotes.' };
+  if (/^\d+,\d+$/.test(node.text)) return { advice: 'Write a decimal point.' };
   const close = nearest(node.text, choices);
-  return close === undefined ? '' : ` Did you mean ${quoted(close)}?`;
+  if (close === undefined) return undefined;
+  return { advice: `Did you mean ${quoted(close)}?`, mend: respelling(node.inner, close, isLiteral(close)) };
 }
 
 /** A whole block would be too much to underline. */

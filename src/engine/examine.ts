@@ -49,7 +49,7 @@ export async function examine(revision: Revision, analyst: Analyst, compute: Com
       guarded(compute, work, (reason) => ({ problem: failureProblem(uri, spec.places.model, reason) }));
     return attempt(async () => {
       const { outcome, confirm } = await analyst.estimate(spec, plan, retraining, compute);
-      if ('illPosed' in outcome) return { problem: illPosedProblem(spec, outcome.illPosed) };
+      if ('illPosed' in outcome) return { problem: illPosedProblem(model, index, outcome.illPosed) };
       const mismatch = recordedMismatch({ spec, libraryLoss }, outcome.analysis.figures.loss);
       if (mismatch) return { problem: mismatch };
       const source = sourceOf(uri);

@@ -5,11 +5,12 @@ import type { Change } from '../protocol/model';
 import { type Fix, RECORD_TITLE } from '../protocol/report';
 import { isFatal } from '../rules/unused-ignore';
 import { applyChange } from '../spec/change';
-import type { Obstacle } from '../spec/reading';
+import type { Mend, Obstacle } from '../spec/reading';
 import type { ModelSpec } from '../spec/spec';
 import { sameModel } from '../spec/same-model';
 import type { TextEdit } from '../text/edit';
 import { gamingFix } from './gaming-fix';
+import { checkedEdits } from './mend';
 import { offerOf } from './offers';
 import { read, type Revision } from './read';
 import { draftTitle } from './report';
@@ -73,6 +74,7 @@ export async function fixesOf(revision: Revision, ruling: Ruling): Promise<Fix[]
     if ('reason' in result) fixes.push({ title, kind, documents: [], withheld: result.reason });
     else fixes.push({ title, kind, documents: revision.snapshot.documentEdits(result.edits) });
   }
+  if (ruling.mend) fixes.push(await mendFix(revision, ruling.mend, ruling));
   if (ruling.gaming) fixes.push(await gamingFix(revision, ruling.gaming.model, ruling.gaming.draft, true));
   if (draft) {
     const existing = await revision.snapshot.text(draft.uri, 0);
@@ -84,6 +86,16 @@ export async function fixesOf(revision: Revision, ruling: Ruling): Promise<Fix[]
     ...fixes,
     ...(ruling.rule === 'unused-ignore' ? removalFix(revision, ruling) : await ignoreFix(revision, ruling)),
   ];
+}
+
+async function mendFix(revision: Revision, mend: Mend, { location }: Ruling): Promise<Fix> {
+  const result = await ('edits' in mend
+    ? checkedEdits(revision, mend, location)
+    : rewrite(revision, mend.model, mend.change));
+  const fix = { title: mend.title, kind: 'mend' as const, documents: [] };
+  return 'reason' in result
+    ? { ...fix, withheld: result.reason }
+    : { ...fix, documents: revision.snapshot.documentEdits(result.edits) };
 }
 
 async function ignoreFix(revision: Revision, { rule, location }: Ruling): Promise<Fix[]> {

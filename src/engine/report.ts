@@ -59,6 +59,7 @@ function finding(examination: Examination, id: string, ruling: Ruling): Finding 
     ...(comparison && { comparison: comparison.id }),
     proposals: [
       ...(ruling.recordable ? [RECORD_TITLE] : []),
+      ...(ruling.mend ? [ruling.mend.title] : []),
       ...(gaming ? [gamingTitle(examination, gaming.model)] : []),
       ...(draft ? [draftTitle(draft.uri)] : titles),
     ],

@@ -166,7 +166,7 @@ export interface DocumentEdit {
 
 export interface Fix {
   title: string;
-  kind: 'simplify' | 'immutable' | 'ignore' | 'write-config' | 'record';
+  kind: 'simplify' | 'immutable' | 'mend' | 'ignore' | 'write-config' | 'record';
   documents: DocumentEdit[];
   /** A new file to write. */
   create?: { uri: string; text: string };

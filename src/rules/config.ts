@@ -8,7 +8,7 @@ export const config: Rule = {
 lacks, the target among its features, or a \`$ref\` that leads nowhere; or it passes one of the limits. The finding sits
 on the token at fault. It cannot be turned off, and the command line exits with status 2.`,
   remedy:
-    'Change what the message names; for a misspelling it gives the nearest valid name. docs/configs.md lists every key.',
+    'Change what the message names; for a misspelling it gives the nearest valid name, and a quick fix writes it. docs/configs.md lists every key.',
   example: {
     file: 'cars.model.yaml',
     text: `robustlint: 1

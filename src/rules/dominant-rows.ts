@@ -1,6 +1,6 @@
-import type { FarValue } from '../analysis/analysis';
+import type { FarValue, MissingCode } from '../analysis/analysis';
 import { fileName, rowNoun } from '../protocol/file-name';
-import { capitalised, formatNumber, formatPercent, formatRatio } from '../protocol/format';
+import { capitalised, counted, formatNumber, formatPercent, formatRatio, listed } from '../protocol/format';
 import type { ExposedRow } from '../protocol/model';
 import { rowsWrittenOut } from '../spec/spec';
 import { lineOf } from '../text/location';
@@ -21,8 +21,12 @@ ${LEAST_ROWS} rows or more it reports:
 - a row that an attack harms at least ${TIMES_MEAN} times as much as the average row, and that bears ${formatPercent(LEAST_SHARE)} of all the harm;
 - a value of a mutable column or of a numeric target that lies at least 4 times as far from the median as any other.
 
-In a table of any size, it also reports two levels of a column that differ only in letter case, character width or a
-final full stop. The finding links to the line of the table.`,
+In a table of any size, it also reports:
+
+- a likely code for missing: a value such as -200 or 9999 that fills several rows of a column, far from all its others;
+- two levels of a column that differ only in letter case, character width or a final full stop.
+
+The finding links to the line of the table.`,
   remedy: `Correct the value or delete the row. If the value is a code for "missing", list it under \`missingValues\`.
 If it is real, ignore the finding.`,
   example: {
@@ -33,7 +37,7 @@ features: [weight, year]
 `,
   },
   needs: { rows: true },
-  check: (subject) => [...outliers(subject), ...misspeltLevels(subject)],
+  check: (subject) => [...likelyCodes(subject), ...outliers(subject), ...misspeltLevels(subject)],
 };
 
 function outliers({ spec: { train, places }, analysis: { exposedRows, farValues } }: AnalysedModel): Remark[] {
@@ -54,6 +58,35 @@ function outliers({ spec: { train, places }, analysis: { exposedRows, farValues 
       related: [{ place: lineOf(uri, line), message: 'The row that stands out' }],
     };
   });
+}
+
+/** One remark for each code, since a table uses the same one in many columns. */
+function likelyCodes({ spec: { train, places }, analysis: { missingCodes }, source }: AnalysedModel): Remark[] {
+  return [...new Set(missingCodes.map(({ value }) => value))].map((value): Remark => {
+    const [first, ...more] = missingCodes.filter((code) => code.value === value).sort((a, b) => b.rows - a.rows);
+    const also =
+      more.length > 0
+        ? `, and likewise in ${listed(
+            more.map(({ column }) => quoted(column)),
+            3,
+          )}`
+        : '';
+    const cure =
+      source === 'python' ? 'make it NaN before the fit, such as with na_values' : 'list it under missingValues';
+    return {
+      topic: `code ${value}`,
+      severity: 'information',
+      message: `${codeFact(first)}${also}. If ${value} stands for a missing value, ${cure}.`,
+      location: places.path ?? places.model,
+      details: more.map((code) => `${codeFact(code)}.`),
+      related: [{ place: lineOf(train.table.uri, first.firstLine), message: `The first row with ${value}` }],
+    };
+  });
+}
+
+function codeFact({ column, value, rows, others: { min, max } }: MissingCode): string {
+  const rest = `${formatNumber(min, 6)} to ${formatNumber(max, 6)}`;
+  return `${quoted(column)} is ${value} in ${counted(rows, 'row')}, far from its other values (${rest})`;
 }
 
 /** They stay apart, as they do in the user's own training, so only saying so keeps that from being silent. */

@@ -1,8 +1,11 @@
 import type { IllPosed } from '../analysis/analysis';
-import type { Problem } from '../spec/reading';
+import { FIRST_RIDGE } from '../analysis/ill-posed';
+import { RoundRidges } from '../analysis/round-ridges';
+import type { Problem, ReadModel } from '../spec/reading';
 import type { ModelSpec } from '../spec/spec';
 import type { Location } from '../text/location';
 import type { Rule } from './rule';
+import { ridgeProposal } from './wording';
 
 export const illPosed: Rule = {
   name: 'ill-posed',
@@ -19,7 +22,7 @@ export const illPosed: Rule = {
 
 In a script the same causes give \`not-analysed\`.`,
   remedy:
-    'The message names the column or the setting at fault. Where the lack of a ridge is the cause, a small one is enough.',
+    'The message names the column or the setting at fault. Where the lack of a ridge is the cause, a small one is enough, and a quick fix adds it.',
   example: {
     file: 'cars.model.yaml',
     text: `robustlint: 1
@@ -30,8 +33,14 @@ features: [weight, year]
   },
 };
 
-export function illPosedProblem(spec: ModelSpec, { message, at }: IllPosed): Problem {
-  return { rule: 'ill-posed', message, location: locationOf(spec, at) ?? spec.places.model };
+/** `index` is the model's place among those of its file. */
+export function illPosedProblem(model: ReadModel, index: number, { message, at, needsRidge }: IllPosed): Problem {
+  const { spec } = model;
+  const problem: Problem = { rule: 'ill-posed', message, location: locationOf(spec, at) ?? spec.places.model };
+  if (!needsRidge) return problem;
+  const ridges = new RoundRidges(spec);
+  const proposal = ridgeProposal(spec, ridges.at(ridges.rungNear(FIRST_RIDGE)));
+  return 'reason' in model.edits(proposal.change) ? problem : { ...problem, mend: { ...proposal, model: index } };
 }
 
 function locationOf({ features, basis, places }: ModelSpec, at: IllPosed['at']): Location | undefined {

@@ -41,6 +41,7 @@ export interface Remark {
   /** A model config to offer. */
   draft?: { uri: string; text: string };
   gaming?: Problem['gaming'];
+  mend?: Problem['mend'];
   /** Whether to offer Run and Record. */
   recordable?: boolean;
 }

@@ -1,6 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { RULE_NAMES, type RuleName } from '../protocol/rule';
 import type { IgnoreComment } from '../spec/reading';
+import type { Location } from '../text/location';
 import type { Remark, Rule } from './rule';
 import { quoted } from './wording';
 
@@ -38,18 +39,23 @@ export function judgeIgnore({ rules, location }: IgnoreComment, isIdle: (rule: R
   }
   return [...new Set(rules)].flatMap((written) => {
     const rule = RULE_NAMES.find((name) => name === written);
-    if (!rule) {
-      return remark(
-        written,
-        `There is no rule ${quoted(written)}, so this silences nothing. Did you mean ${nearest(written)}?`,
-      );
-    }
+    if (!rule) return misspelt(written, location);
     if (isFatal(rule))
       return remark(rule, `A ${rule} error cannot be silenced. Remove ${quoted(rule)} from this comment.`);
     return isIdle(rule) ? remark(rule, `There is no ${rule} finding here for this comment to silence. Remove it.`) : [];
   });
 }
 
-function nearest(written: string): string {
-  return quoted(closest(written, RULE_NAMES));
+function misspelt(written: string, location: Location): Remark {
+  const meant = closest(written, RULE_NAMES);
+  const message = `There is no rule ${quoted(written)}, so this silences nothing. Did you mean ${quoted(meant)}?`;
+  const respelt = (comment: string) => comment.replace(/[\w-]+/g, (word) => (word === written ? meant : word));
+  const edits = (text: string) => [{ location, text: respelt(text.slice(location.start, location.end)) }];
+  return {
+    topic: written,
+    severity: 'information',
+    message,
+    location,
+    mend: { title: `Change to ${quoted(meant)}`, edits },
+  };
 }

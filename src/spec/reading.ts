@@ -24,6 +24,20 @@ export interface Sources {
   root(uri: string): string;
 }
 
+/** The same sources, but for one file, which holds this text. */
+export function withText(sources: Sources, uri: string, text: string): Sources {
+  return {
+    text: (file, limit) =>
+      file === uri && text.length <= limit ? Promise.resolve({ text }) : sources.text(file, limit),
+    table: (file, request) => sources.table(file, request),
+    resolve: (from, path) => sources.resolve(from, path),
+    root: (file) => sources.root(file),
+  };
+}
+
+/** A fix for what has no figures to compare: edits, given the text that holds the finding, or a change to a model. */
+export type Mend = { title: string } & ({ edits: (text: string) => TextEdit[] } | { model: number; change: Change });
+
 /** Something that a reader has to say without fitting anything. */
 export interface Problem {
   rule: Extract<
@@ -41,6 +55,7 @@ export interface Problem {
   draft?: { uri: string; text: string };
   /** For `unattacked`: a section to offer for the model at this place among the reading's. */
   gaming?: { model: number; draft: GamingDraft };
+  mend?: Mend;
   /** Running and recording the file would settle it. */
   recordable?: boolean;
 }

@@ -69,6 +69,14 @@ function squaresAbout(values: Float64Array, centre: number): number {
   return squares;
 }
 
+/** Above this a sum of squares overflows, and the column would pass for a constant. */
+const LARGEST_VALUE = 1e150;
+
+export function rowTooLarge(values: Float64Array): number | undefined {
+  const { min, max } = summarize(values);
+  return Math.max(-min, max) > LARGEST_VALUE ? values.findIndex((value) => Math.abs(value) > LARGEST_VALUE) : undefined;
+}
+
 /** Whether there are more than two distinct values, which makes a column mutable by default. */
 export function hasManyValues(values: Float64Array): boolean {
   const { min, max } = summarize(values);

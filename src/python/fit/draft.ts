@@ -4,7 +4,7 @@ import { beforeFitting } from '../../analysis/ill-posed';
 import { type Literal, writeKey, writePair, writeValue } from '../../config/literal';
 import { readConfig } from '../../config/read';
 import { tableSchema } from '../../config/schema';
-import type { Problem, Sources } from '../../spec/reading';
+import { type Problem, type Sources, withText } from '../../spec/reading';
 import type { Table, TableRequest } from '../../table/table';
 import { nodesOf, withoutNotes } from '../values/expression';
 import { type Data, type Failed, OutOfScope, type Site } from './fit';
@@ -112,16 +112,7 @@ export class Drafter {
   /** Whether the config gives a model in which these columns are numbers, as they are in the script. */
   private async opens(text: string, numeric: readonly string[]): Promise<boolean> {
     const { sources, uri } = this;
-    const { models, problems } = await readConfig(
-      uri,
-      {
-        text: (file, limit) => (file === uri ? Promise.resolve({ text }) : sources.text(file, limit)),
-        table: (file, request) => sources.table(file, request),
-        resolve: (from, path) => sources.resolve(from, path),
-        root: (file) => sources.root(file),
-      },
-      { named: true },
-    );
+    const { models, problems } = await readConfig(uri, withText(sources, uri, text), { named: true });
     const spec = models.at(0)?.spec;
     if (!spec || problems.some(({ severity = 'error' }) => severity === 'error') || beforeFitting(spec)) return false;
     return !spec.inputs.some(({ name, levels }) => levels && numeric.includes(name));
