@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { draftConfig } from '../config/init';
+import { draftConfig, type DraftOptions } from '../config/init';
 import { toPath, toUri } from '../host/uri';
 import { save } from './files';
 import { Linter } from './linter';
@@ -9,13 +9,16 @@ import { plain } from './plain';
 import { Refusal } from './status';
 import { kindOf, whyAbsent } from './targets';
 
-export async function init(table: string, target: string | undefined): Promise<void> {
+export async function init(table: string, options: DraftOptions): Promise<void> {
   if (kindOf(table) === 'absent') throw new Refusal(whyAbsent(table));
   const linter = new Linter({ verify: 'none' }, false);
-  const [draft] = await linter.each([{ uri: toUri(resolve(table)) }], ({ uri }, { sources }) =>
-    draftConfig(uri, target, sources),
+  const [draft] = await linter.each([{ uri: toUri(resolve(table)) }], ({ uri }, work) =>
+    draftConfig(uri, options, work),
   );
-  if ('fault' in draft) throw new Refusal(draft.fault);
+  if ('fault' in draft) {
+    const cure = ' Name its encoding, such as with --encoding windows-1252 or --encoding utf-16.';
+    throw new Refusal(draft.fault + (draft.needsEncoding ? cure : ''));
+  }
 
   const path = pathOf(draft.uri);
   if (kindOf(toPath(draft.uri)) !== 'absent') {

@@ -64,8 +64,9 @@ export async function runProgram(args: string[]): Promise<number> {
     .description('write a model config for a table')
     .argument('<table>', 'a delimited text, Parquet or .xlsx file')
     .option('--target <column>', 'the column to predict')
-    .action(async (table: string, { target }: { target?: string }) => {
-      await (await import('./init')).init(table, target);
+    .option('--encoding <name>', 'of a table that is not UTF-8, such as windows-1252')
+    .action(async (table: string, options: { target?: string; encoding?: string }) => {
+      await (await import('./init')).init(table, options);
     });
 
   withAnalysisOptions(program.command('report').description('write the dashboard as one HTML file'))

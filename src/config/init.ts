@@ -1,40 +1,59 @@
 // Drafts a model config for a table.
+import { openStudy } from '../analysis/analyse';
+import { FIRST_RIDGE } from '../analysis/ill-posed';
+import type { Compute } from '../parallel/compute';
 import { FAMILIES, hasManyOutputs, hasOnePredictor } from '../protocol/family';
-import type { Sources } from '../spec/reading';
+import { type Sources, withText } from '../spec/reading';
 import { TERM_LIMIT } from '../spec/spec';
+import { ENCODING_CURE } from '../table/bytes';
 import { fileName } from '../table/fault';
-import type { Table, TableColumn } from '../table/table';
+import type { Table, TableColumn, TableFault } from '../table/table';
+import { readUnknownTable, type TableSettings } from './first-reading';
 import { coded } from './levels';
-import { writeValue } from './literal';
+import { type Literal, writeValue } from './literal';
 import { spellingFinder } from './outline';
+import { readConfig } from './read';
 import { quoted, suggestion } from './refusal';
 import { byTargetOdds, exposureAmong, familyFor, filledCount, flawOf, isMissing, objectionTo } from './survey';
 
-interface Fault {
+export interface Fault {
   fault: string;
+  /** The table is text in another encoding, which the caller may name. */
+  needsEncoding?: boolean;
 }
 
-interface Surveyed {
-  table: Table;
-  headed: boolean;
+/** What the user has said about the table. Without a target, one is guessed. */
+export interface DraftOptions {
+  target?: string;
+  encoding?: string;
+}
+
+/** No config exists yet that could hold the encoding, so that cure is left to the caller. */
+function faultOf({ message }: TableFault): Fault {
+  if (!message.endsWith(ENCODING_CURE)) return { fault: message };
+  return { fault: message.replace(ENCODING_CURE, '').trim(), needsEncoding: true };
 }
 
 /** The names of a table's columns, the likeliest target first. */
-export async function targetCandidates(tableUri: string, sources: Sources): Promise<{ names: string[] } | Fault> {
-  const surveyed = await readWhole(tableUri, undefined, sources);
-  if ('fault' in surveyed) return surveyed;
-  return { names: byTargetOdds(surveyed.table.columns, surveyed.table.rowCount).map(({ name }) => name) };
+export async function targetCandidates(
+  tableUri: string,
+  encoding: string | undefined,
+  sources: Sources,
+): Promise<{ names: string[] } | Fault> {
+  const reading = await readUnknownTable(tableUri, { encoding }, sources);
+  if ('fault' in reading) return faultOf(reading.fault);
+  return { names: byTargetOdds(reading.table.columns, reading.table.rowCount).map(({ name }) => name) };
 }
 
-/** The text of a config, and where it belongs: beside the table. Without `targetName`, the target is guessed. */
+/** The text of a config, and where it belongs: beside the table. */
 export async function draftConfig(
   tableUri: string,
-  targetName: string | undefined,
-  sources: Sources,
+  options: DraftOptions,
+  { sources, compute }: { sources: Sources; compute: Compute },
 ): Promise<{ uri: string; text: string } | Fault> {
-  const surveyed = await readWhole(tableUri, targetName, sources);
-  if ('fault' in surveyed) return surveyed;
-  const { table, headed } = surveyed;
+  const reading = await readUnknownTable(tableUri, options, sources);
+  if ('fault' in reading) return faultOf(reading.fault);
+  const [{ table, settings }, targetName] = [reading, options.target];
   const file = fileName(tableUri);
   const names = table.columns.map(({ name }) => name);
   const wanted = targetName ?? byTargetOdds(table.columns, table.rowCount).at(0)?.name ?? '';
@@ -54,47 +73,55 @@ export async function draftConfig(
     Math.floor(TERM_LIMIT / classes),
   );
   if (features.length === 0) {
-    return {
-      fault: [`${file} has no column to predict ${quoted(target.name)} from.`, ...leftOut.slice(0, 3)].join(' '),
-    };
+    const unnamed = table.header.includes('') ? ['A column without a name cannot be used, so give it one.'] : [];
+    const none = `${file} has no column to predict ${quoted(target.name)} from.`;
+    return { fault: [none, ...unnamed, ...leftOut.slice(0, 3)].join(' ') };
   }
-  const yaml = (text: string) => writeValue(text, 'yaml');
-  const lines = [
+  const linesWith = (ridge: string[]) => [
     'robustlint: 1',
     'data:',
     `  path: ${yaml(file)}`,
     ...(table.sheet === undefined ? [] : [`  sheet: ${yaml(table.sheet)}`]),
-    ...(headed ? [] : ['  header: false # The first row holds data, so the columns are called 1, 2, …']),
+    ...settingLines(settings),
     `  target: ${yaml(target.name)}${targetName === undefined ? ' # A guess: change it if it is wrong.' : ''}`,
     ...(exposure ? [`  exposure: ${yaml(exposure.name)}`] : []),
     'model:',
     `  family: ${family} # The target ${reason}.`,
-    ...keys.map((line) => `  ${line}`),
-    ...(terms < rows ? [] : ['  ridge: 0.1 # There are too few rows for a fit without one.']),
+    ...[...keys, ...ridge].map((line) => `  ${line}`),
     ...(leftOut.length > 0 ? ['# Left out:', ...leftOut.map((sentence) => `#   ${sentence}`)] : []),
     'features:',
     ...features.map(({ name }) => `  - ${yaml(name)}`),
   ];
   const stem = file.replace(/\.gz$/i, '').replace(/(?<=.)\.[^.]*$/, '');
-  return { uri: sources.resolve(tableUri, `${stem}.model.yaml`), text: `${lines.join('\n')}\n` };
+  const uri = sources.resolve(tableUri, `${stem}.model.yaml`);
+  const draftWith = (...ridge: string[]) => ({ uri, text: `${linesWith(ridge).join('\n')}\n` });
+  if (terms >= rows) return draftWith('ridge: 0.1 # There are too few rows for a fit without one.');
+  const cause = await whyRidge(draftWith(), sources, compute);
+  return cause ? draftWith(`ridge: ${FIRST_RIDGE} # ${cause}`) : draftWith();
 }
 
-async function readWhole(uri: string, target: string | undefined, sources: Sources): Promise<Surveyed | Fault> {
-  const result = await sources.table(uri, { conventions: 'lenient' });
-  if ('fault' in result) return { fault: result.fault.message };
-  const { table } = result;
-  if (!startsWithData(table) || table.header.some((name) => name === target && !/^\d+$/.test(name))) {
-    return { table, headed: true };
-  }
-  const bare = await sources.table(uri, { conventions: 'lenient', header: false });
-  return 'table' in bare ? { table: bare.table, headed: false } : { table, headed: true };
+function yaml(value: Literal): string {
+  return writeValue(value, 'yaml');
 }
 
-/** Numbers above every numeric column, and not a rising run of them such as years. */
-function startsWithData({ columns }: Table): boolean {
-  const tops = columns.filter(({ kind }) => kind === 'numeric').map(({ name }) => Number(name));
-  const rising = tops.every((top, index) => Number.isInteger(top) && (index === 0 || top > tops[index - 1]));
-  return !rising && !tops.some(Number.isNaN);
+function settingLines({ encoding, header, thousands, units }: TableSettings): string[] {
+  return [
+    ...(encoding === undefined ? [] : [`  encoding: ${yaml(encoding)}`]),
+    ...(header === false ? ['  header: false # The first row holds data, so the columns are called 1, 2, …'] : []),
+    ...(thousands ? [`  thousands: ${yaml(thousands)} # A guess: 1${thousands}234 is read as 1234.`] : []),
+    ...(units ? [`  units: ${yaml(units)} # Passed over, and the numbers stay as they are written.`] : []),
+  ];
+}
+
+/** Fits the draft. If it has no answer without a ridge, says why. */
+async function whyRidge({ uri, text }: { uri: string; text: string }, sources: Sources, compute: Compute) {
+  const { models, problems } = await readConfig(uri, withText(sources, uri, text), { named: true });
+  const opened = models.length > 0 ? await openStudy(models[0].spec, [], compute) : undefined;
+  const cause =
+    opened && 'illPosed' in opened && opened.illPosed.needsRidge
+      ? opened.illPosed
+      : problems.find(({ rule, mend }) => rule === 'ill-posed' && mend);
+  return cause && `Without one: ${cause.message.replace(/\s/g, ' ').replace(/, so [^]*/, '.')}`;
 }
 
 /** Takes the fullest columns first, while half of the rows stay complete and the terms stay within the limit. */

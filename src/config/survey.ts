@@ -1,14 +1,13 @@
 // What a table's columns look like, for a first guess at a model.
 import { counted, formatPercent } from '../protocol/format';
 import type { FamilyName } from '../protocol/family';
-import { hasManyValues, summarize } from '../spec/statistics';
+import { hasManyValues, rowTooLarge, summarize } from '../spec/statistics';
 import type { NumericColumn, TableColumn } from '../table/table';
+import { isWhole, labelKind } from './labels';
 import { coded } from './levels';
 
 /** Above this, text is free text rather than a category. */
 const MOST_LEVELS = 50;
-const ID_NAME = /^(unnamed: \d+|index|row(names?|[\s_]?n(o|um|umber))?|#|no\.?|uuid|(.*[\s_.-])?id|id[\s_.-].*)$/i;
-const CAMEL_ID_NAME = /[a-z](Id|ID)$/;
 const TARGET_NAME = /^(target|label|y|class|outcome|response)$/i;
 const EXPOSURE_NAME = /^exposures?$/i;
 /** Whole numbers beyond these are more likely money than counts. */
@@ -24,18 +23,6 @@ export function filledCount(column: TableColumn): number {
   return column.codes.reduce((count, code) => count + Number(code >= 0), 0);
 }
 
-function isWhole({ values }: NumericColumn): boolean {
-  return values.every((value) => Number.isInteger(value) || Number.isNaN(value));
-}
-
-function isIdLike(column: TableColumn, filled: number): boolean {
-  const named = ID_NAME.test(column.name) || CAMEL_ID_NAME.test(column.name);
-  if (column.kind === 'text') return named && column.levels.length > filled / 2;
-  if (!isWhole(column)) return false;
-  const counts = column.values[0] <= 1 && column.values.every((value, row) => value === column.values[0] + row);
-  return counts || (named && hasManyValues(column.values));
-}
-
 /** Why a column serves neither as a feature nor as a target, as a clause; undefined if it does. */
 export function flawOf(column: TableColumn): string | undefined {
   if (column.fault) return `cannot be read. ${column.fault.message}`;
@@ -43,16 +30,18 @@ export function flawOf(column: TableColumn): string | undefined {
   if (filled === 0) return 'is empty.';
   const { min, max } = column.kind === 'numeric' ? summarize(column.values) : { min: 1, max: column.levels.length };
   if (min === max) return 'is the same in every row.';
-  if (column.kind === 'numeric' || isIdLike(column, filled)) return undefined;
+  if (column.kind === 'numeric')
+    return rowTooLarge(column.values) === undefined ? undefined : 'holds a value that is too large to compute with.';
   const many = column.levels.length > Math.min(MOST_LEVELS, Math.max(filled / 2, 2));
   return many ? `is free text, with ${counted(column.levels.length, 'different value')}.` : undefined;
 }
 
 /** Why a column should not be a feature. */
 export function objectionTo(column: TableColumn, rowCount: number): string | undefined {
-  const [flaw, filled] = [flawOf(column), filledCount(column)];
+  const filled = filledCount(column);
+  const [flaw, kind] = [flawOf(column), labelKind(column, filled)];
+  if (kind) return `looks like ${kind}.`;
   if (flaw) return flaw;
-  if (isIdLike(column, filled)) return 'looks like an ID.';
   return filled < rowCount / 2 ? `is missing in ${formatPercent(1 - filled / rowCount)} of the rows.` : undefined;
 }
 
@@ -64,11 +53,11 @@ export function byTargetOdds(columns: readonly TableColumn[], rowCount: number):
   return ranked.sort((a, b) => a.rank - b.rank).map(({ column }) => column);
 }
 
-/** The column of time or amount at risk, going by its name. */
+/** The column of time or amount at risk, going by its name. It must have a logarithm. */
 export function exposureAmong(columns: readonly TableColumn[]): NumericColumn | undefined {
   return columns
     .filter((column) => column.kind === 'numeric')
-    .find(({ name, fault }) => !fault && EXPOSURE_NAME.test(name));
+    .find(({ name, fault, values }) => !fault && EXPOSURE_NAME.test(name) && summarize(values).min > 0);
 }
 
 /** With `hasExposure` the target is an outcome per unit at risk, and so wants a log link. */

@@ -9,7 +9,7 @@ import { registerConfigAssistance } from './config-assistance';
 import { registerDashboard } from './dashboard/register';
 import { registerDiagnostics } from './diagnostics';
 import { displayPath, onDidChangeUnsaved, reveal, unsavedUris } from './documents';
-import { examplesFolder } from './new-config';
+import { examplesFolder } from './example';
 import { showError } from './notify';
 import { registerQuickFixes } from './quick-fixes';
 import { registerRulePages } from './rule-pages';

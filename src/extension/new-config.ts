@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { fileName } from '../protocol/file-name';
+import type { Result } from '../protocol/worker';
 import { applyFix } from './apply-fix';
 import { findFiles } from './catalog';
 import { activeUri, displayPath, editorUri, reportUri } from './documents';
@@ -9,6 +10,22 @@ import type { Session } from './session';
 
 const TABLE_ENDINGS = ['csv', 'tsv', 'csv.gz', 'tsv.gz', 'parquet', 'pq', 'xlsx'];
 const TITLE = 'Create Model Config from Table';
+const ENCODINGS = Object.entries({
+  'windows-1252': 'Western European, as Excel saves CSV; also Latin-1',
+  'utf-16': 'What Excel calls Unicode Text',
+  'windows-1250': 'Central European',
+  'windows-1251': 'Cyrillic',
+  'windows-1253': 'Greek',
+  'windows-1254': 'Turkish',
+  'windows-1255': 'Hebrew',
+  'windows-1256': 'Arabic',
+  'windows-1257': 'Baltic',
+  macintosh: 'Mac Roman',
+  shift_jis: 'Japanese',
+  gb18030: 'Simplified Chinese',
+  big5: 'Traditional Chinese',
+  'euc-kr': 'Korean',
+}).map(([label, description]) => ({ label, description }));
 
 async function chooseTable(): Promise<string | undefined> {
   const active = activeUri();
@@ -40,36 +57,27 @@ export async function createConfig(session: Session, clicked: unknown): Promise<
   const table = clicked instanceof vscode.Uri ? reportUri(clicked) : await chooseTable();
   if (table === undefined) return;
   const reading = labelText(`Reading ${fileName(table)}`);
-  const columns = await withProgress(reading, (signal) => session.request('columns', { table }, signal));
+  const columnsIn = (encoding?: string) =>
+    withProgress(reading, (signal) => session.request('columns', { table, encoding }, signal));
+  let [columns, encoding]: [Result<'columns'>, string?] = [await columnsIn()];
+  while ('wrongEncoding' in columns) {
+    const placeHolder = `${columns.wrongEncoding} Which encoding does it have?`;
+    encoding = (await vscode.window.showQuickPick(ENCODINGS, { title: TITLE, placeHolder, matchOnDescription: true }))
+      ?.label;
+    if (encoding === undefined) return;
+    columns = await columnsIn(encoding);
+  }
   const target = await vscode.window.showQuickPick(
-    columns.map((name) => ({ label: labelText(name), name })),
+    columns.names.map((name) => ({ label: labelText(name), name })),
     { title: TITLE, placeHolder: 'The column to predict' },
   );
   if (!target) return;
   const draft = await withProgress(reading, (signal) =>
-    session.request('draft', { table, target: target.name }, signal),
+    session.request('draft', { table, target: target.name, encoding }, signal),
   );
 
   // A table may have several models, so a config that is there already is left alone.
   let { uri } = draft;
   for (let copy = 2; await exists(editorUri(uri)); copy++) uri = draft.uri.replace(/\.model\.\w+$/, `-${copy}$&`);
   await applyFix({ title: TITLE, kind: 'write-config', documents: [], create: { uri, text: draft.text } });
-}
-
-/** Where the user's copy of the examples lives. The installed ones would be lost on an update. */
-export function examplesFolder(context: vscode.ExtensionContext): vscode.Uri {
-  return vscode.Uri.joinPath(vscode.Uri.file(context.globalStorageUri.fsPath), 'examples');
-}
-
-export async function openExample(context: vscode.ExtensionContext): Promise<void> {
-  const folder = examplesFolder(context);
-  for (const file of ['data/cars.csv', 'cars.model.yaml']) {
-    const copy = vscode.Uri.joinPath(folder, file);
-    if (await exists(copy)) continue;
-    await vscode.workspace.fs.writeFile(
-      copy,
-      await vscode.workspace.fs.readFile(vscode.Uri.joinPath(context.extensionUri, 'examples', file)),
-    );
-  }
-  await vscode.window.showTextDocument(vscode.Uri.joinPath(folder, 'cars.model.yaml'), { preview: false });
 }

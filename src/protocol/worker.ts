@@ -44,8 +44,8 @@ export interface Requests {
     result: string;
   };
   explain: { params: { rule: RuleName }; result: string };
-  columns: { params: { table: string }; result: string[] };
-  draft: { params: { table: string; target: string }; result: { uri: string; text: string } };
+  columns: { params: { table: string; encoding?: string }; result: { names: string[] } | { wrongEncoding: string } };
+  draft: { params: { table: string; target: string; encoding?: string }; result: { uri: string; text: string } };
   complete: { params: Cursor; result: Completion[] };
   hover: { params: Cursor; result: KeyHelp | undefined };
   definition: { params: Cursor; result: Place | undefined };

@@ -1,5 +1,5 @@
 import { complete, definition, hover } from '../config/assist';
-import { draftConfig, targetCandidates } from '../config/init';
+import { draftConfig, type Fault, targetCandidates } from '../config/init';
 import type { Work } from '../engine/engine';
 import { parseModelId } from '../engine/read';
 import { reportPage } from '../host/report-page';
@@ -10,7 +10,7 @@ import type { LintOptions } from '../protocol/report';
 import { subjectsOf } from '../protocol/subjects';
 import type { Cursor, FromWorker, Method, Params, Result } from '../protocol/worker';
 import { explain } from '../rules';
-import type { Sources } from '../spec/reading';
+import { type Sources, withText } from '../spec/reading';
 import type { Analyses } from './analyses';
 import { PRIORITY, type Task } from './scheduler';
 
@@ -18,18 +18,13 @@ type Handlers = {
   [M in Method]: { priority: number; run: (params: Params<M>, work: Work) => Result<M> | Promise<Result<M>> };
 };
 
-function orThrow<T extends object>(result: T | { fault: string }): T {
+function orThrow<T extends object>(result: T | Fault): T {
   if ('fault' in result) throw new Error(result.fault);
   return result;
 }
 
 function atCursor<T>(assist: (uri: string, offset: number, sources: Sources) => Promise<T>) {
-  const run = ({ uri, text, offset }: Cursor, { sources }: Work) =>
-    assist(uri, offset, {
-      ...sources,
-      text: (file, limit) =>
-        file === uri && text.length <= limit ? Promise.resolve({ text }) : sources.text(file, limit),
-    });
+  const run = ({ uri, text, offset }: Cursor, { sources }: Work) => assist(uri, offset, withText(sources, uri, text));
   return { priority: PRIORITY.typing, run };
 }
 
@@ -82,11 +77,14 @@ function handlersFor(analyses: Analyses): Handlers {
     },
     columns: {
       priority: request,
-      run: async ({ table }, { sources }) => orThrow(await targetCandidates(table, sources)).names,
+      async run({ table, encoding }, { sources }) {
+        const result = await targetCandidates(table, encoding, sources);
+        return 'fault' in result && result.needsEncoding ? { wrongEncoding: result.fault } : orThrow(result);
+      },
     },
     draft: {
       priority: request,
-      run: async ({ table, target }, { sources }) => orThrow(await draftConfig(table, target, sources)),
+      run: async ({ table, ...options }, work) => orThrow(await draftConfig(table, options, work)),
     },
     fixAll: {
       priority: exploration,

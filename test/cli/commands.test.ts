@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { RULE_NAMES } from '../../src/protocol/rule';
 import { CARS, NOTEBOOK, QUARTIC, QUICK, SCRIPT, SOUND, useCli } from './support/project';
@@ -59,6 +59,15 @@ describe('--fix', () => {
 });
 
 describe('init', () => {
+  test('takes the encoding of a table that is not UTF-8', () => {
+    const shop = project({});
+    const table = 'Gr\xf6\xdfe;Preis \x80\n1,5;3\n2,5;4\n4;9\n3;2\n';
+    writeFileSync(shop.path('shop.csv'), table, 'latin1');
+    expect(shop.run(['init', 'shop.csv'])).toMatchObject({ status: 2, stderr: expect.stringContaining('--encoding') });
+    expect(shop.run(['init', 'shop.csv', '--encoding', 'windows-1252', '--target', 'Preis €']).status).toBe(0);
+    expect(shop.run(['check', '--fail-on', 'error']).status).toBe(0);
+  });
+
   test('writes a config that can be checked, and never overwrites one', () => {
     const cars = project();
     expect(cars.run(['init', 'cars.csv', '--target', 'mpg']).status).toBe(0);

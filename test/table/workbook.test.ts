@@ -98,7 +98,7 @@ test('a config and the draft of one find the table that read_excel is told of', 
   );
   expect([book.rows, book.loss]).toEqual([text.rows, text.loss]);
 
-  const draft = await draftConfig(folder.uri('cars.xlsx'), 'mpg', workspace.work().sources);
+  const draft = await draftConfig(folder.uri('cars.xlsx'), { target: 'mpg' }, workspace.work());
   expect(draft.text).toContain('\n  sheet: cars\n');
   folder.write('cars.model.yaml', draft.text);
   expect((await lint(workspace, 'cars.model.yaml')).models).toHaveLength(1);
