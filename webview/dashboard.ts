@@ -18,6 +18,8 @@ class Dashboard {
   private subject: NamedSubject | undefined;
   /** Absent until the host has answered. */
   private workspace: WorkspaceState | undefined;
+  /** A control that is redrawn between the press and the release loses the click, so news waits for the release. */
+  private pressed = false;
 
   private readonly editor: Editor = {
     send: (message: FromDashboard) => this.host.postMessage(message),
@@ -33,6 +35,8 @@ class Dashboard {
   start(): HTMLElement {
     registerControls();
     window.addEventListener('message', ({ data }: MessageEvent<ToDashboard>) => this.receive(data));
+    window.addEventListener('pointerdown', ({ button }) => (this.pressed = button === 0));
+    for (const event of ['pointerup', 'pointercancel', 'blur']) window.addEventListener(event, () => this.release());
     this.editor.send({ kind: 'ready' });
     const listed = () => JSON.stringify(this.workspace?.listings);
     return h(
@@ -92,7 +96,13 @@ class Dashboard {
       case 'trial':
         Object.assign(this.answers, { [message.kind]: message.answer });
     }
-    refresh();
+    if (!this.pressed) refresh();
+  }
+
+  private release(): void {
+    this.pressed = false;
+    // The click follows in the same task.
+    setTimeout(refresh);
   }
 
   private sceneOf(subject: NamedSubject): Scene {

@@ -29,7 +29,7 @@ export function markOf(subject: Subject): Mark {
 
 /** The verdict in a sentence or two. */
 export function summaryOf({ model, findings, omissions, unsaved }: Subject): string {
-  const summary = model?.summary ?? [...findings, ...omissions][0].message;
+  const summary = model?.summary ?? findings.at(0)?.message ?? `Not analysed. ${omissions[0].message}`;
   return unsaved.length > 0 ? `With unsaved edits. ${summary}` : summary;
 }
 

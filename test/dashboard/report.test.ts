@@ -174,7 +174,8 @@ test('marks a predicted ratio as one, and draws the measured curve that it is gi
 /** The dashboard itself, 200 px wide, with this test in the editor's place. */
 async function openPanel(workspace: Workspace, file: string) {
   const { reports, complexity, gaming, html } = await write(workspace, [file]);
-  const host = 'acquireVsCodeApi = () => ({ postMessage() {}, getState() {}, setState() {} });';
+  const host =
+    'acquireVsCodeApi = () => ({ postMessage: (message) => (sent = message), getState() {}, setState() {} }); var sent;';
   const page = await open(
     workspace,
     html
@@ -186,11 +187,13 @@ async function openPanel(workspace: Workspace, file: string) {
   const post = (data) => page.evaluate((data) => dispatchEvent(new MessageEvent('message', { data })), data);
   const edit = (editedTables) =>
     post({ kind: 'workspace', listings: [listingOf(subject, file)], outdated: false, editedTables });
-  await post({ kind: 'subject', subject: named(subject, (uri) => relative(workspace.folder, toPath(uri))) });
+  const show = () =>
+    post({ kind: 'subject', subject: named(subject, (uri) => relative(workspace.folder, toPath(uri))) });
+  await show();
   for (const [kind, answers] of Object.entries({ complexity, gaming }))
     await post({ kind, answer: { status: 'done', value: answers.get(subject.id) } });
   await edit([]);
-  return { page, edit };
+  return { page, edit, show };
 }
 
 const GAMED = `${CARS}gaming: { wants: higher, threshold: 25, columns: { weight: { down: 10% }, acceleration: { up: 2 } } }\n`;
@@ -214,6 +217,15 @@ test('at 200 px no view of the dashboard overflows, or breaks a word', async () 
     });
     expect.soft(spoilt, await tab.innerText()).toEqual([]);
   }
+});
+
+test('a report that arrives in the middle of a click does not swallow it', async () => {
+  const { page, show } = await openPanel(tempWorkspace({ 'cars.model.yaml': CARS }), 'cars.model.yaml');
+  await page.getByRole('button', { name: 'Use degree 2' }).hover();
+  await page.mouse.down();
+  await show();
+  await page.mouse.up();
+  expect(await page.evaluate('sent')).toMatchObject({ kind: 'fix', title: 'Use degree 2' });
 });
 
 test.each(['Rows', 'Gaming'])('%s names no line while its table has unsaved edits', async (name) => {

@@ -28,16 +28,14 @@ afterEach(() => expect(editor.errors).toEqual([]));
 afterAll(() => editor?.close());
 
 async function openView(name: keyof typeof VIEWS, frame = panel) {
-  await editor.until(frame.getByRole('heading', { name: VIEWS[name], exact: true }), () =>
-    frame.getByRole('tab', { name }).click(),
-  );
+  await frame.getByRole('tab', { name }).click();
+  await frame.getByRole('heading', { name: VIEWS[name], exact: true }).waitFor();
 }
 
-/** Live updates redraw a view, which can swallow a click. */
 async function clickToReach(target: Locator, file: string, line: number) {
-  const tab = editor.page.locator(`.editor-group-container.active .tab.active[data-resource-name="${file}"]`);
-  await editor.until(tab, () => target.click());
-  await editor.until(editor.page.locator('.statusbar-item', { hasText: `Ln ${line},` }), () => target.click());
+  await target.click();
+  await editor.page.locator(`.editor-group-container.active .tab.active[data-resource-name="${file}"]`).waitFor();
+  await editor.page.locator('.statusbar-item', { hasText: `Ln ${line},` }).waitFor();
 }
 
 function showing(name: string, frame = panel) {
@@ -70,11 +68,10 @@ test('a bar goes to its line, by pointer and by keyboard', async () => {
   const bars = panel.locator('.chart').getByRole('button');
   await clickToReach(bars.and(panel.getByLabel(/^degree 4 vs 2/)), 'cars.model.yaml', 7);
   await settled();
-  await editor.until(editor.page.locator('.statusbar-item', { hasText: 'Ln 4,' }), async () => {
-    await bars.first().focus();
-    await editor.page.keyboard.press('End');
-    await editor.page.keyboard.press('Enter');
-  });
+  await bars.first().focus();
+  await editor.page.keyboard.press('End');
+  await editor.page.keyboard.press('Enter');
+  await editor.page.locator('.statusbar-item', { hasText: 'Ln 4,' }).waitFor();
 });
 
 test('every view draws, within the side panel, with nothing serious for axe-core', async () => {

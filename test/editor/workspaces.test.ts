@@ -96,7 +96,7 @@ test('a long run can be cancelled, and a dead worker is replaced without a reloa
   await spinner.waitFor();
   await editor.command('robustlint: Cancel Analysis');
   await spinner.waitFor({ state: 'hidden' });
-  expect(await editor.page.locator('.codelens-decoration').count()).toBe(0);
+  await editor.page.locator('.codelens-decoration', { hasText: /Cancelled/ }).waitFor();
 
   await editor.command('robustlint: Analyse Current Model');
   await spinner.waitFor();

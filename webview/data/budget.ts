@@ -22,14 +22,18 @@ export interface Challenger {
   leads: Lead[];
 }
 
-/** Every model that leads somewhere: those that trade places nearest to the configured ε first, then the steady winners. */
+function flaggedFirst(a: Challenger, b: Challenger): number {
+  return Number(isFlagged(b.effect)) - Number(isFlagged(a.effect));
+}
+
+/** Every model that leads somewhere: those that a finding advises, then those that trade places nearest to its ε. */
 export function challengers(model: ModelReport, effects: readonly Effect[]): Challenger[] {
   const distance = (challenger: Challenger) =>
     Math.min(Number.MAX_VALUE, ...crossingsOf(challenger).map((multiple) => Math.abs(Math.log(multiple))));
   return effects
     .map((effect) => ({ effect, leads: leadsOf(model.attackCurve, effect.comparison.attackCurve) }))
     .filter(({ leads }) => leads.length > 0)
-    .sort((a, b) => distance(a) - distance(b));
+    .sort((a, b) => flaggedFirst(a, b) || distance(a) - distance(b));
 }
 
 /** The multiples at which it trades places with the user's model. */
@@ -60,5 +64,5 @@ export function rivals(model: ModelReport, others: readonly Challenger[], stops:
     Math.max(...stops.map((multiple) => attackedAt(model, multiple) - attackedAt(effect.comparison, multiple)));
   return others
     .filter(({ leads }) => leads[0].from < Math.max(...stops))
-    .sort((a, b) => Number(isFlagged(b.effect)) - Number(isFlagged(a.effect)) || bestLead(b) - bestLead(a));
+    .sort((a, b) => flaggedFirst(a, b) || bestLead(b) - bestLead(a));
 }
