@@ -107,9 +107,10 @@ export function registerAnnotations(results: Results, selector: vscode.DocumentS
   /** Progress alone is no reason to redraw. */
   function announce(): void {
     const busy = new Set(results.activities.map(({ uri }) => uri));
+    const awaitsAnalysis = (report: FileReport) => results.hasLapsed(report.uri) || isCancelledReport(report);
     const state = results
       .latest()
-      .map((report) => results.preview(report.uri) ?? (results.hasLapsed(report.uri) ? busy.has(report.uri) : report));
+      .map((report) => results.preview(report.uri) ?? (awaitsAnalysis(report) ? busy.has(report.uri) : report));
     if (state.length !== seen.length || state.some((item, index) => item !== seen[index])) changed.fire();
     seen = state;
   }
