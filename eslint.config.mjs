@@ -34,7 +34,7 @@ function layer(folder, index) {
   if (CORE.includes(folder)) patterns.push(DISK);
   if (later.length > 0) {
     const message = `${folder}/ imports only the folders before it; see docs/architecture.md.`;
-    patterns.push(EDITOR, { regex: `^(\\.\\./)+(${later.join('|')})/`, message });
+    patterns.push(EDITOR, { regex: `^(\\.\\./)+(${later.join('|')})(/|$)`, message });
   }
   return { files: [`src/${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }

@@ -13,14 +13,22 @@ const loaders = {
 
 const EDITOR_TESTS = 'test/editor/**/*.test.ts';
 const PYTHON_TESTS = 'test/real-python/**/*.test.ts';
+/** They install the package, or a browser. */
+const INSTALLING_TESTS = ['test/packages/*.test.ts', 'test/dashboard/report.test.ts'];
 
 export default defineConfig(({ mode }) => ({
   plugins: [loaders],
   test: {
     testTimeout: 120_000,
     hookTimeout: 600_000,
+    maxWorkers: '100%',
+    globalSetup: 'test/support/build.ts',
     projects: [
-      { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'], exclude: [EDITOR_TESTS, PYTHON_TESTS] } },
+      {
+        extends: true,
+        test: { name: 'node', include: ['test/**/*.test.ts'], exclude: [EDITOR_TESTS, PYTHON_TESTS, ...INSTALLING_TESTS] },
+      },
+      { extends: true, test: { name: 'installs', include: INSTALLING_TESTS } },
       {
         extends: true,
         test: { name: 'python', include: [PYTHON_TESTS], globalSetup: 'test/real-python/support/setup.ts' },

@@ -1,8 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { NOTEBOOK, QUARTIC, QUICK, SCRIPT, SOUND, useCli } from './support/project';
+import { NOTEBOOK, project, QUARTIC, QUICK, SCRIPT, SOUND } from './support/project';
 
-const project = useCli();
 const USE = [...QUICK, '--baseline', 'base.json'];
 const UPDATE = [...USE, '--update-baseline'];
 

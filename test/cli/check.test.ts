@@ -4,9 +4,8 @@ import { symlinkSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { random } from '../model/support';
-import { CARS, NOTEBOOK, QUARTIC, QUICK, SCRIPT, SOUND, useCli } from './support/project';
+import { CARS, NOTEBOOK, project, QUARTIC, QUICK, SCRIPT, SOUND } from './support/project';
 
-const project = useCli();
 const filesOf = ({ models }) => models.map(({ file }) => file);
 
 describe('exit status', () => {

@@ -3,9 +3,7 @@ import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { RULE_NAMES } from '../../src/protocol/rule';
-import { CARS, NOTEBOOK, QUARTIC, QUICK, SCRIPT, SOUND, useCli } from './support/project';
-
-const project = useCli(['cli', 'thread', 'webview']);
+import { CARS, NOTEBOOK, project, QUARTIC, QUICK, SCRIPT, SOUND } from './support/project';
 
 describe('--fix', () => {
   test.each([

@@ -2,9 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { NOTEBOOK, SOUND, useCli } from './support/project';
+import { NOTEBOOK, project, SOUND } from './support/project';
 
-const project = useCli();
 const [MANUAL, CI] = ['docs/command-line.md', 'docs/ci.md'].map((page) => readFileSync(page, 'utf8'));
 const yamlBlocks = (page) => [...page.matchAll(/^```yaml\n(.*?)^```/gms)].map(([, block]) => block);
 

@@ -4,9 +4,7 @@ import addFormats from 'ajv-formats';
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { describe, expect, test } from 'vitest';
 import { lineHashes } from '../../src/cli/formats/line-hash';
-import { CARS, NOTEBOOK, QUARTIC, QUICK, SOUND, useCli } from './support/project';
-
-const project = useCli();
+import { CARS, NOTEBOOK, project, QUARTIC, QUICK, SOUND } from './support/project';
 
 const MIXED = {
   'my cars, 100%.model.yaml': QUARTIC,

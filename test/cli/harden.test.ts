@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { SCRIPT, SOUND, useCli } from './support/project';
+import { project as newProject, SCRIPT, SOUND } from './support/project';
 
-const newProject = useCli();
 const harden = (project, file, out, ...more) => project.run(['harden', file, '--out', out, ...more]);
 
 test('it says what is gained and what it costs, gives the same bytes again, and replaces its own file', () => {

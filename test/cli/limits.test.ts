@@ -1,8 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { NOTEBOOK, SCRIPT, SOUND, useCli } from './support/project';
-
-const project = useCli();
+import { NOTEBOOK, project, SCRIPT, SOUND } from './support/project';
 
 const MB = 2 ** 20;
 const config = (more) => ({ 'a.model.yaml': SOUND + more });

@@ -1,8 +1,6 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { CARS, NOTEBOOK, QUARTIC, QUICK, SCRIPT, SOUND, useCli } from './support/project';
-
-const project = useCli();
+import { CARS, NOTEBOOK, project, QUARTIC, QUICK, SCRIPT, SOUND } from './support/project';
 
 /** The root is `in`. `cars.csv` and the other files beside it are outside. */
 function fenced(files) {

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { random, simulate } from '../model/support';
-import { useCli } from './support/project';
+import { project } from './support/project';
 
-const project = useCli();
 const WITNESS = join(import.meta.dirname, 'support/thread-witness.cjs');
 
 /** `postcode` has 300 levels, and `near` and `nearer` nearly repeat `a`, so that pruning drops them. */

@@ -2,9 +2,7 @@ import { once } from 'node:events';
 import { renameSync, rmSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
-import { CARS, QUARTIC, QUICK, SOUND, useCli } from './support/project';
-
-const project = useCli();
+import { CARS, project, QUARTIC, QUICK, SOUND } from './support/project';
 
 /** Gives a function that reads runs until one matches. A run may also see a file half written, which is no fault. */
 function watching(cars, ...paths) {

@@ -1,7 +1,4 @@
-import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { chromium, type Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -11,21 +8,17 @@ import { toPath } from '../../src/host/uri';
 import { curveKey } from '../../src/protocol/measured-curve';
 import { listingOf, named, subjectsOf } from '../../src/protocol/subjects';
 import { BROWSER_FLAGS, installBrowser } from '../editor/support/install';
+import { DIST } from '../support/build';
 import { ROOT, tempWorkspace, Workspace } from '../support/workspace';
 import { CARS, HOSTILE_NAMES, hostileFiles, seriousViolations, wideFiles } from './support';
 
-const dist = mkdtempSync(join(tmpdir(), 'robustlint-dist-'));
 let browser: Browser;
 
 beforeAll(async () => {
-  execFileSync(process.execPath, ['esbuild.mjs', '--out', dist, 'webview'], { cwd: ROOT });
   browser = await chromium.launch({ executablePath: installBrowser(), args: BROWSER_FLAGS });
 });
 
-afterAll(async () => {
-  await browser.close();
-  rmSync(dist, { recursive: true });
-});
+afterAll(() => browser.close());
 
 async function write(workspace: Workspace, files: string[], base = workspace.folder, more = {}) {
   const engine = new Engine({ cache: true });
@@ -43,7 +36,7 @@ async function write(workspace: Workspace, files: string[], base = workspace.fol
     models,
     complexity,
     gaming,
-    html: reportPage({ reports, complexity, gaming, version: '1.2.3', displayPath, ...more }, dist),
+    html: reportPage({ reports, complexity, gaming, version: '1.2.3', displayPath, ...more }, DIST),
   };
 }
 

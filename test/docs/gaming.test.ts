@@ -1,8 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { useCli } from '../cli/support/project';
+import { project } from '../cli/support/project';
 
-const project = useCli();
 const PAGE = readFileSync('docs/gaming.md', 'utf8');
 const FILES = Object.fromEntries(
   Array.from(PAGE.matchAll(/^```\w+ (\S+)\n(.*?)^```/gms), ([, name, text]) => [name, text]),

@@ -1,9 +1,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { useCli } from '../cli/support/project';
-
-const project = useCli();
+import { project } from '../cli/support/project';
 
 test("the README's commands lead from a table to a first warning", () => {
   const clone = project({});

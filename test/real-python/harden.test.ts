@@ -2,12 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, inject, test } from 'vitest';
-import { useCli } from '../cli/support/project';
+import { project as newProject } from '../cli/support/project';
 import { expectNear } from '../model/support';
 import { TRANSFORMING } from '../python/scripts';
 import { FIXTURES } from '../support/workspace';
-
-const newProject = useCli();
 
 /** Hardens the model both ways, then runs `code` in a Python that has the module as `m` and the JSON as `doc`. */
 function hardened(file, text, code, files = {}) {

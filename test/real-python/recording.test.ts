@@ -2,9 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, inject, test } from 'vitest';
-import { QUICK, SCRIPT, useCli } from '../cli/support/project';
+import { project, QUICK, SCRIPT } from '../cli/support/project';
 
-const project = useCli();
 const python = inject('python');
 const env = { OMP_NUM_THREADS: '1' };
 const record = (folder, ...args) => folder.run(['record', '--python', python, ...args], { env });

@@ -4,7 +4,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writ
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { describe, expect, test } from 'vitest';
-import { QUICK, useCli } from '../cli/support/project';
+import { project, QUICK } from '../cli/support/project';
 import { findingOf, fixesFor, lint, marked } from '../support/lint';
 import { FIXTURES, tempWorkspace } from '../support/workspace';
 
@@ -148,8 +148,6 @@ test('Run and Record is the first fix of what it would settle, and of nothing el
 });
 
 describe('the command line', () => {
-  const project = useCli();
-
   test('runs nothing for --fix, and takes up a new recording under --watch', async () => {
     const folder = project({ 'train.py': SCRIPT });
     cpSync(join(STORED, '.robustlint'), folder.path('fresh'), { recursive: true });

@@ -4,10 +4,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { RULE_NAMES } from '../../src/protocol/rule';
 import { RULES } from '../../src/rules';
-import { useCli } from '../cli/support/project';
+import { project } from '../cli/support/project';
 import { ROOT } from '../support/workspace';
-
-const project = useCli();
 
 test.each(RULE_NAMES)('%s', async (name) => {
   const { file, text } = RULES[name].example;

@@ -1,12 +1,12 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { Session } from '../../src/extension/session';
 import { toUri } from '../../src/host/uri';
 import type { FileReport } from '../../src/protocol/report';
 import type { WorkerSettings } from '../../src/protocol/worker';
+import { DIST } from '../support/build';
 
 const PROJECT = join(import.meta.dirname, '../..');
 
@@ -33,13 +33,6 @@ export function eventually<T>(assertion: () => T): Promise<T> {
   return vi.waitFor(assertion, { timeout: 100_000, interval: 10 });
 }
 
-let dist: string;
-beforeAll(() => {
-  dist = mkdtempSync(join(tmpdir(), 'robustlint-worker-'));
-  execFileSync(process.execPath, ['esbuild.mjs', '--out', dist, 'worker', 'thread', 'webview'], { cwd: PROJECT });
-});
-afterAll(() => rmSync(dist, { recursive: true }));
-
 /** A folder, and the extension's session with a real worker on it. */
 export function open(
   files: Record<string, string>,
@@ -54,7 +47,7 @@ export function open(
     writeFileSync(path(name), text);
   };
   for (const [name, text] of Object.entries(files)) write(name, text);
-  vi.stubEnv('TEST_WORKER', join(dist, 'worker.js'));
+  vi.stubEnv('TEST_WORKER', join(DIST, 'worker.js'));
   vi.stubEnv('TEST_NOTES', home);
 
   const allSettings: WorkerSettings = {

@@ -1,8 +1,9 @@
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
+import { DIST } from '../../support/build';
 
 export const CARS = readFileSync('test/fixtures/reference/data/cars.csv', 'utf8');
 
@@ -40,15 +41,9 @@ export function temporaryFolder() {
   return realpathSync(mkdtempSync(join(tmpdir(), 'robustlint-')));
 }
 
-/** Builds the command line for one test file, apart from dist/, and gives a maker of projects to run it in. */
-export function useCli(bundles = ['cli', 'thread']) {
-  let dist;
-  beforeAll(() => {
-    dist = temporaryFolder();
-    execFileSync(process.execPath, ['esbuild.mjs', '--out', dist, ...bundles]);
-  });
-  afterAll(() => rmSync(dist, { recursive: true }));
-  return (files = {}) => new Project(join(dist, 'cli.js'), { 'cars.csv': CARS, ...files });
+/** A folder to run the command line in, with the cars table. It lasts for the current test. */
+export function project(files = {}) {
+  return new Project(join(DIST, 'cli.js'), { 'cars.csv': CARS, ...files });
 }
 
 class Project {
