@@ -26,7 +26,11 @@ export default defineConfig(({ mode }) => ({
     projects: [
       {
         extends: true,
-        test: { name: 'node', include: ['test/**/*.test.ts'], exclude: [EDITOR_TESTS, PYTHON_TESTS, ...INSTALLING_TESTS] },
+        test: {
+          name: 'node',
+          include: ['test/**/*.test.ts'],
+          exclude: [EDITOR_TESTS, PYTHON_TESTS, ...INSTALLING_TESTS],
+        },
       },
       { extends: true, test: { name: 'installs', include: INSTALLING_TESTS } },
       {
