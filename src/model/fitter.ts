@@ -1,29 +1,19 @@
 import { countDiagonalRows, whitenBordered } from '../linalg/bordered';
 import { solve, type Whitening } from '../linalg/cholesky';
-import {
-  addTo,
-  diagonal,
-  dot,
-  indices,
-  type Matrix,
-  picked,
-  plusDiagonal,
-  select,
-  times,
-  zeros,
-} from '../linalg/matrix';
+import { addTo, diagonal, indices, type Matrix, picked, plusDiagonal, select, zeros } from '../linalg/matrix';
 import type { Compute } from '../parallel/compute';
 import { isPenalised, type ModelSpec, rowsWrittenOut } from '../spec/spec';
 import { DesignBuilder, type Member } from './design';
+import { blame, separatingDummy } from './divergence';
 import { basisOf, type Remeasure, SOUND_GROWTH, whitenAll, withZeros } from './factor';
 import { type Family, familyOf, hasIdentityLink, LEAST_SQUARES, meanTarget, nullLoss } from './family';
 import { lassoOptimum, solveLasso } from './lasso';
+import { withoutPass } from './least-squares';
 import { LINKS } from './links';
 import { type Asking, lockstep } from './lockstep';
-import { type Failure, minimise, type Optimum, type Problem } from './newton';
+import { minimise, type Optimum, type Problem } from './newton';
 import { type Answer, type Objective, type Probe, probeAll } from './probe';
 import { constantColumn, type RowData } from './rows';
-import { separatingDummy } from './separation';
 import { withSmallestNorm } from './smallest-norm';
 import { diagonalFirst } from './terms/layout';
 import { inheritedPlaces, warmStart } from './warm-start';
@@ -250,46 +240,9 @@ export class Fitter {
   }
 }
 
-/** Least squares straight from its Gram matrix, where that leaves ten digits: loss = loss(0) − θᵀb + ½θᵀGθ. */
-function withoutPass(
-  lossAtZero: number,
-  moments: Float64Array,
-  gram: Matrix,
-  theta: Float64Array,
-  { matrix, growth }: Whitening,
-): Optimum | undefined {
-  const gradient = addTo(times(gram, theta), moments, -1);
-  const loss = lossAtZero + (dot(theta, gradient) - dot(theta, moments)) / 2;
-  if (!(growth * lossAtZero < 1e5 * loss)) return undefined;
-  const typicalSlope = typicalResidual(loss);
-  return {
-    theta,
-    whitening: matrix,
-    answer: { loss, typicalSlope, meanCurvature: 1, curvedRows: 0, gradient, hessian: zeros(0, 0) },
-  };
-}
-
-/** The mean absolute residual only sets the scale of thresholds, so that of normal errors will do. */
-export function typicalResidual(loss: number): number {
-  return Math.sqrt((4 * loss) / Math.PI);
-}
-
 function remeasuring(terms: number[], question: (kept: number[]) => Question): Remeasure<Question, Answer> {
   return function* ({ kept, matrix }: Whitening) {
     const asked = question(kept.map((place) => terms[place]));
     return (yield { ...asked, hessian: { ...asked.hessian, whitening: matrix } }).hessian;
   };
-}
-
-/** Names the term whose part of the last step varies most over the rows. The first term, a constant, never does. */
-function blame(failure: Failure, gram: Matrix, kept: number[]): NoFit {
-  if (failure.failure === 'exact') return failure;
-  const [sizes, first] = [diagonal(gram), kept.indexOf(Math.min(...kept))];
-  const speeds = failure.step.map((change, j) => {
-    const place = j % kept.length;
-    return (
-      Math.abs(change) * Math.sqrt(Math.abs(sizes[place] - gram.data[first * gram.rows + place] ** 2 / sizes[first]))
-    );
-  });
-  return { failure: 'diverged', term: kept[Math.max(0, speeds.indexOf(Math.max(...speeds))) % kept.length] };
 }

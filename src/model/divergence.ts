@@ -1,4 +1,8 @@
+// Which term is at fault where a fit has no optimum.
+import { diagonal, type Matrix } from '../linalg/matrix';
 import type { Member } from './design';
+import type { NoFit } from './fitter';
+import type { Failure } from './newton';
 import type { Objective } from './probe';
 
 /**
@@ -19,4 +23,17 @@ function isAlways(end: number, target: Float64Array, values: Float64Array, value
   const first = values.indexOf(value);
   for (let row = first; row >= 0; row = values.indexOf(value, row + 1)) if (target[row] !== end) return false;
   return first >= 0;
+}
+
+/** Names the term whose part of the last step varies most over the rows. The first term, a constant, never does. */
+export function blame(failure: Failure, gram: Matrix, kept: number[]): NoFit {
+  if (failure.failure === 'exact') return failure;
+  const [sizes, first] = [diagonal(gram), kept.indexOf(Math.min(...kept))];
+  const speeds = failure.step.map((change, j) => {
+    const place = j % kept.length;
+    return (
+      Math.abs(change) * Math.sqrt(Math.abs(sizes[place] - gram.data[first * gram.rows + place] ** 2 / sizes[first]))
+    );
+  });
+  return { failure: 'diverged', term: kept[Math.max(0, speeds.indexOf(Math.max(...speeds))) % kept.length] };
 }
