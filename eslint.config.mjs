@@ -25,7 +25,7 @@ const NETWORK = {
   regex: '^(node:)?(http|https|http2|net|tls|dgram|dns)$',
   message: 'robustlint never uses the network.',
 };
-const DISK = { regex: '^(node:)?(fs|child_process)(/.*)?$', message: 'Only the hosts touch the disk.' };
+const DISK = { regex: '^((node:)?(fs|child_process)(/.*)?|chokidar)$', message: 'Only the hosts touch the disk.' };
 const EDITOR = { regex: '^vscode$', message: 'Only extension/ imports vscode.' };
 
 function layer(folder, index) {

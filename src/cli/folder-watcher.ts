@@ -10,10 +10,10 @@ const GATHER_MS = 30;
 
 /** Says when a scan of some folders might find other files than before. */
 export class FolderWatcher {
-  private readonly watches = new FolderWatches(
-    (folder, name) => this.hear(folder, name),
-    (folder, code) => this.warn(folder, code),
-  );
+  private readonly watches = new FolderWatches({
+    hear: (folder, name) => this.hear(folder, name),
+    fail: (folder, code) => this.warn(folder, code),
+  });
   private scanned = new Set<string>();
   private hasWarned = false;
   private timer?: NodeJS.Timeout;
@@ -24,7 +24,7 @@ export class FolderWatcher {
     private readonly onNews: () => void,
   ) {}
 
-  /** Each folder is watched before it is read, so that no file can fall between the two. */
+  /** A new watch prompts another scan once it is in force, so that no file can fall between the two. */
   start(): void {
     this.scanned = new Set();
     this.watches.replace(() => {

@@ -1,14 +1,6 @@
-import { type FSWatcher, lstatSync, readlinkSync, realpathSync, statSync, watch } from 'node:fs';
+import { lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-
-interface Watch {
-  /** A watch follows its folder when that is renamed, so the path alone does not say whether it still serves. */
-  identity: string;
-  watcher: FSWatcher;
-}
-
-/** Tells of an entry of a folder that came, went or changed. Without a name, it may be any. */
-type Listener = (folder: string, name: string | undefined) => void;
+import { type FolderListener, listen, stopListening } from './folder-watch';
 
 function linkTarget(path: string): string | undefined {
   try {
@@ -19,45 +11,41 @@ function linkTarget(path: string): string | undefined {
   }
 }
 
-/** A set of watched folders, none with its subfolders. Each watch is in force as soon as the call returns. */
+/** Undefined where there is no folder that may be looked at. */
+function identityOf(folder: string): string | undefined {
+  try {
+    const stats = statSync(folder, { bigint: true, throwIfNoEntry: false });
+    return stats?.isDirectory() ? [stats.dev, stats.ino, stats.birthtimeNs].join(':') : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A set of watched folders, none with its subfolders. */
 export class FolderWatches {
-  private readonly watches = new Map<string, Watch>();
   private wanted = new Set<string>();
   private steps = new Set<string>();
   private stepNames = new Set<string>();
 
-  constructor(
-    private readonly listener: Listener,
-    private readonly onFailure?: (folder: string, code: string) => void,
-  ) {}
+  constructor(private readonly listener: FolderListener) {}
 
   /** Keeps exactly the folders that `choose` adds. */
   replace(choose: () => void): void {
+    const before = this.wanted;
     [this.wanted, this.steps, this.stepNames] = [new Set(), new Set(), new Set()];
     choose();
-    for (const folder of this.watches.keys()) if (!this.wanted.has(folder)) this.drop(folder);
+    for (const folder of before) if (!this.wanted.has(folder)) stopListening(folder, this.listener);
   }
 
   add(folder: string): void {
-    if (this.wanted.has(folder)) return;
-    try {
-      const stats = statSync(folder, { bigint: true, throwIfNoEntry: false });
-      if (!stats?.isDirectory()) return;
-      this.wanted.add(folder);
-      const identity = [stats.dev, stats.ino, stats.birthtimeNs].join(':');
-      if (this.watches.get(folder)?.identity === identity) return;
-      this.drop(folder);
-      const watcher = watch(folder, (_, name) => this.hear(folder, name ?? undefined));
-      this.watches.set(folder, { identity, watcher: watcher.on('error', () => this.hear(folder, undefined)) });
-    } catch (error) {
-      // A folder that cannot be watched must not hold up the others.
-      this.onFailure?.(folder, (error as NodeJS.ErrnoException).code ?? 'unknown');
-    }
+    const identity = this.wanted.has(folder) ? undefined : identityOf(folder);
+    if (identity === undefined) return;
+    this.wanted.add(folder);
+    listen(folder, identity, this.listener);
   }
 
   /**
-   * Adds each folder on the way to a path, through links too, since renaming any of them changes where it leads. The
-   * outermost goes first, so that what appears meanwhile is heard of.
+   * Adds each folder on the way to a path, through links too, since renaming any of them changes where it leads.
    */
   addWayTo(path: string): void {
     const folder = dirname(path);
@@ -73,17 +61,5 @@ export class FolderWatches {
   /** Whether an entry of this name may lie on one of the ways. */
   isStep(name: string): boolean {
     return this.stepNames.has(name.toLowerCase());
-  }
-
-  private hear(folder: string, name: string | undefined): void {
-    // This is how a folder tells of its own end. A new one may get the same identity, and needs a new watch.
-    const mayBeGone = name === undefined || basename(name) === basename(folder);
-    if (mayBeGone) this.drop(folder);
-    this.listener(folder, mayBeGone ? undefined : basename(name));
-  }
-
-  private drop(folder: string): void {
-    this.watches.get(folder)?.watcher.close();
-    this.watches.delete(folder);
   }
 }

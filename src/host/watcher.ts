@@ -36,8 +36,10 @@ export class DependencyWatcher {
   private reported = new Map<string, string>();
   /** Files that have changed since, with their stamps at the last look. */
   private unsettled = new Map<string, string>();
-  private readonly folders: FolderWatches = new FolderWatches((_, name) => {
-    if (name === undefined || this.folders.isStep(name)) this.lookSoon(0);
+  private readonly folders: FolderWatches = new FolderWatches({
+    hear: (_, name) => {
+      if (name === undefined || this.folders.isStep(name)) this.lookSoon(0);
+    },
   });
   private timer?: NodeJS.Timeout;
 

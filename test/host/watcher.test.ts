@@ -1,5 +1,6 @@
 import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { FolderWatches } from '../../src/host/folder-watches';
 import { DependencyWatcher } from '../../src/host/watcher';
 import { folderWith } from './folder';
 
@@ -57,6 +58,23 @@ test('follows the whole path when a folder far above is renamed or swapped', asy
   await reports('data/raw/t.csv');
   write('data/raw/t.csv', '333');
   await reports('data/raw/t.csv');
+});
+
+test('follows a swap while another still watches the old folder', async () => {
+  const { watch, write, path, reports } = watched({ 'data/raw/t.csv': '1', 'next/raw/t.csv': '2' });
+  const other = new FolderWatches({ hear: () => undefined });
+  onTestFinished(() => other.replace(() => undefined));
+  other.replace(() => other.addWayTo(path('data/raw/t.csv')));
+  watch(['data/raw/t.csv']);
+  write('data/raw/t.csv', '11');
+  await reports('data/raw/t.csv');
+  renameSync(path('data'), path('old'));
+  renameSync(path('next'), path('data'));
+  await reports('data/raw/t.csv');
+  for (const content of ['333', '4444']) {
+    write('data/raw/t.csv', content);
+    await reports('data/raw/t.csv');
+  }
 });
 
 test('follows a chain of links to a folder, when one is turned or comes to lead somewhere', async () => {
