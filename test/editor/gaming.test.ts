@@ -33,9 +33,8 @@ afterAll(() => editor?.close());
 
 async function openGaming(file: string, heading: string, frame = panel) {
   await frame.getByRole('heading', { name: file, level: 2 }).waitFor({ state: 'attached' });
-  await editor.until(frame.getByRole('heading', { name: heading, exact: true }), () =>
-    frame.getByRole('tab', { name: 'Gaming' }).click(),
-  );
+  await frame.getByRole('tab', { name: 'Gaming' }).click();
+  await frame.getByRole('heading', { name: heading, exact: true }).waitFor();
 }
 
 async function expectSound(frame: FrameLocator, screenshot: string) {
@@ -60,7 +59,8 @@ test("a scorecard's view fits the side panel, and a smallest lie opens its line"
   const [, line, column, value] = /Line ([\d,]+)[^]*?(\w+) (\d+) → /.exec(await card.innerText());
   const [rows, number] = [editor.read('data/credit.csv').split('\n'), Number(line.replace(',', ''))];
   expect(rows[number - 1].split(',')[rows[0].split(',').indexOf(column)]).toBe(value);
-  await editor.until(editor.page.locator('.statusbar-item', { hasText: `Ln ${number},` }), () => card.click());
+  await card.click();
+  await editor.page.locator('.statusbar-item', { hasText: `Ln ${number},` }).waitFor();
 });
 
 test('it follows an edit of the section', async () => {

@@ -37,7 +37,7 @@ test('the manual names every command and setting', () => {
   expect(names.filter((name) => !manual.includes(name))).toEqual([]);
 });
 
-test('the extension host loads no library, parser or numerics, so none can block it', async () => {
+test('the extension host loads no library but the matcher of .gitignore, parser or numerics, so none can block it', async () => {
   const { metafile } = await build({
     absWorkingDir: PROJECT,
     entryPoints: ['src/extension/main.ts'],
@@ -49,9 +49,12 @@ test('the extension host loads no library, parser or numerics, so none can block
   });
   const others = Object.keys(metafile.inputs).filter((file) => !/^src\/(extension|protocol|text)\//.test(file));
   expect(others.sort()).toEqual([
+    'node_modules/ignore/index.js',
     'src/config/names.ts',
+    'src/engine/files.ts',
     'src/host/interpreter.ts',
     'src/host/recorder.ts',
+    'src/host/scan.ts',
     'src/host/uri.ts',
     'src/recording/find.ts',
   ]);

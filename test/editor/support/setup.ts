@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createVSIX, listFiles, PackageManager } from '@vscode/vsce';
+import { listFiles, PackageManager } from '@vscode/vsce';
 import type { TestProject } from 'vitest/node';
 import { installBrowser, installCodeServer, PROJECT } from './install';
 import { serverArguments, serverEnvironment } from './server';
@@ -13,26 +13,13 @@ declare module 'vitest' {
   }
 }
 
-/** Packages a fresh build in a copy of the project, so that dist/ can be neither stale nor disturbed. */
+/** As `npm run package` does, but in a copy of what is shipped, which leaves the checkout as it is. */
 async function packageExtension(folder: string): Promise<string> {
-  const [cwd, packagePath] = [join(folder, 'project'), join(folder, 'robustlint.vsix')];
+  const cwd = join(folder, 'project');
   const shipped = await listFiles({ cwd: PROJECT, packageManager: PackageManager.None });
-  for (const file of [...shipped, '.vscodeignore']) {
-    if (!file.startsWith('dist/')) cpSync(join(PROJECT, file), join(cwd, file));
-  }
-  execFileSync(process.execPath, ['esbuild.mjs', '--out', join(cwd, 'dist')], {
-    cwd: PROJECT,
-    encoding: 'utf8',
-    stdio: 'pipe',
-  });
-  await createVSIX({
-    cwd,
-    packagePath,
-    dependencies: false,
-    allowMissingRepository: true,
-    rewriteRelativeLinks: false,
-  });
-  return packagePath;
+  for (const file of [...shipped, '.vscodeignore']) cpSync(join(PROJECT, file), join(cwd, file));
+  execFileSync(process.execPath, [join(PROJECT, 'src/build/package.mjs')], { cwd, encoding: 'utf8', stdio: 'pipe' });
+  return join(cwd, 'robustlint.vsix');
 }
 
 /** Runs once before the editor tests: installs the editor, a browser, and the packaged extension. */
