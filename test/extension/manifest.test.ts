@@ -37,7 +37,7 @@ test('the manual names every command and setting', () => {
   expect(names.filter((name) => !manual.includes(name))).toEqual([]);
 });
 
-test('the extension host loads no library but the matcher of .gitignore, parser or numerics, so none can block it', async () => {
+test('the extension host loads no parser or numerics, and no library but the one for .gitignore', async () => {
   const { metafile } = await build({
     absWorkingDir: PROJECT,
     entryPoints: ['src/extension/main.ts'],
