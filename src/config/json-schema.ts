@@ -27,9 +27,8 @@ function published(title: string, schema: Schema): JsonSchema {
   return {
     $schema: 'http://json-schema.org/draft-07/schema#',
     title,
-    // VS Code's own keywords. Without them it marks an ignore comment as an error.
+    // VS Code's own keyword. Without it, an ignore comment is marked as an error.
     allowComments: true,
-    allowTrailingCommas: true,
     // Other tools use the same file names, and their files must pass.
     if: { type: 'object', properties: { robustlint: true }, required: ['robustlint'] },
     then: convert(schema),

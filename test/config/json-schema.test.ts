@@ -6,9 +6,7 @@ import { dataJsonSchema, modelJsonSchema } from '../../src/config/json-schema';
 import { HEAD } from './folder';
 
 const compile = (schema: object) =>
-  new Ajv({ allowUnionTypes: true, keywords: ['allowComments', 'allowTrailingCommas'] }).compile(
-    JSON.parse(JSON.stringify(schema)),
-  );
+  new Ajv({ allowUnionTypes: true, keywords: ['allowComments'] }).compile(JSON.parse(JSON.stringify(schema)));
 const [isModel, isData] = [compile(modelJsonSchema()), compile(dataJsonSchema())];
 
 test('the reference configs pass', () => {

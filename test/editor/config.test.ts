@@ -83,7 +83,7 @@ describe('a finding', () => {
     await openWarning();
     await editor.quickFix(/Ignore.*basis-sensitivity/i);
     await editor.expectText(/# robustlint-ignore basis-sensitivity/);
-    await expect.poll(() => textsOf(status())).toEqual(['robustlint']);
+    await expect.poll(() => textsOf(status())).toEqual(['robustlint: 1 warning silenced']);
     await editor.expectProblem(WARNING, false);
   });
 

@@ -139,7 +139,8 @@ test('the old side of a diff is passed over', async () => {
   editor.write('train.py', SCRIPT.replace('degree=4', 'degree=2'));
   editor.configure({ 'git.enabled': true });
   await editor.openFile('train.py');
-  await editor.command('Git: Open Changes');
+  // The palette has a command of this name for the whole repository too.
+  await editor.page.locator('.editor-actions [aria-label^="Open Changes"]').click();
   await editor.page.locator('.monaco-diff-editor .view-line', { hasText: 'degree=4' }).first().waitFor();
   await editor.command('robustlint: Analyse Current Model');
   await editor.page.locator('.statusbar-item', { hasText: 'Analysed 1 model: 0 errors, 0 warnings' }).waitFor();
