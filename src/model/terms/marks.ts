@@ -21,7 +21,7 @@ interface Remembered {
 const remembered = new WeakMap<Design, WeakMap<RowData['inputs'], Remembered>>();
 
 /** Up to this size, loading the columns costs more than a product with them, and keeping them costs little. */
-const MOST_KEPT_FLOATS = 1_000_000;
+const MOST_KEPT_FLOATS = 4_000_000;
 
 /** As `passOver`. The marks are listed once for each design and table. */
 export function termPass(design: Design, rows: RowData, workPerRow: number): TermPass & { chunks: number } {
