@@ -7,7 +7,7 @@ import { conjugate } from './norm';
 import { type RowData, rowData } from './rows';
 import { type Score, scoreAll, type Scoring } from './score';
 import type { ScoredModel, WorstMove } from './scorer';
-import { type Origin, type Solved, solveWith } from './solved';
+import { type Origin, type Solved, solveEach } from './solved';
 import {
   type Tallying,
   emptyReference,
@@ -83,7 +83,7 @@ export async function influenceOf(judging: Judging, compute: Compute): Promise<I
     const scale = influenceScale(totals, t);
     return influence.map((entry) => entry * scale);
   });
-  const aifs = models.map((model, m) => solveWith(model, phis[m]).map((entry) => -entry));
+  const aifs = solveEach(models, phis).map((solved) => solved.map((entry) => -entry));
   const judged = isOnePass ? fitted : await judge(judging, { aifs }, compute);
 
   return models.map(({ answer, terms, zeroed, penalty }, m) => {

@@ -12,6 +12,7 @@ import {
   times,
   transposeTimes,
 } from '../linalg/matrix';
+import { timesTransposed } from '../linalg/product';
 
 /** A least-squares fit, as terms are dropped from it. */
 export interface Inverted {
@@ -128,12 +129,18 @@ export class Reduction {
     return new Reduction(base, gone, correction, places, transfers, returned);
   }
 
-  /** H′⁻¹b */
-  solve(b: Float64Array): Float64Array {
-    const padded = new Float64Array(this.base.terms.length);
-    this.places.forEach((place, j) => (padded[place] = b[j]));
-    this.gone.forEach((place, g) => (padded[place] = dot(this.transfers[g], b)));
-    return this.project(times(this.base.inverse, padded));
+  /** H′⁻¹b = ΠH⁻¹Πᵀb for each of some reductions of one base, in one product. */
+  static solveEach(reductions: readonly Reduction[], sides: readonly Float64Array[]): Float64Array[] {
+    if (reductions.length === 0) return [];
+    const { inverse } = reductions[0].base;
+    const lifted = reductions.map(({ places, gone, transfers }, m) => {
+      const padded = new Float64Array(inverse.rows);
+      places.forEach((place, j) => (padded[place] = sides[m][j]));
+      gone.forEach((place, g) => (padded[place] = dot(transfers[g], sides[m])));
+      return padded;
+    });
+    const images = timesTransposed(fromRows(lifted, inverse.rows), inverse);
+    return reductions.map((reduction, m) => reduction.project(rowOf(images, m)));
   }
 
   /** To drop more terms from. */

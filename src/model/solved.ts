@@ -18,9 +18,16 @@ export interface Reduced extends Pick<Fit, 'member' | 'terms' | 'theta' | 'penal
 
 export type Solved = Fit | Reduced;
 
-/** H⁻¹b */
-export function solveWith(model: Solved, b: Float64Array): Float64Array {
-  return 'reduction' in model ? model.reduction.solve(b) : solve(model.whitening, b);
+/** H⁻¹b for each of one origin's models. */
+export function solveEach(models: readonly Solved[], sides: readonly Float64Array[]): Float64Array[] {
+  const reductions = models.flatMap((model) => ('reduction' in model ? [model.reduction] : []));
+  const ofReduced = Reduction.solveEach(
+    reductions,
+    sides.filter((_, m) => 'reduction' in models[m]),
+  );
+  return models.map((model, m) =>
+    'reduction' in model ? ofReduced[reductions.indexOf(model.reduction)] : solve(model.whitening, sides[m]),
+  );
 }
 
 /** A model from which simpler ones follow: by a `Reduction` where that pays, and else as the start of their fits. */

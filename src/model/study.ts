@@ -57,11 +57,13 @@ function groupSize(spec: ModelSpec): number {
   return Math.min(64, floats / (activeTerms(spec).length * outputs) ** 2);
 }
 
+const knownKeys = new WeakMap<ModelSpec, string>();
+
 /** Among a study's models, ρ depends only on which columns are mutable. */
 function mutableKey(spec: ModelSpec): string {
-  return mutableColumns(spec)
-    .map(({ input }) => input)
-    .join();
+  const key = knownKeys.get(spec) ?? String(mutableColumns(spec).map(({ input }) => input));
+  knownKeys.set(spec, key);
+  return key;
 }
 
 /** The user's model, and others on the same rows that have no mutable column that it lacks. */
