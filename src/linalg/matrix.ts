@@ -43,7 +43,7 @@ export function select({ columns: stride, data }: Matrix, rows: readonly number[
   return chosen;
 }
 
-export function picked(values: Float64Array, places: readonly number[]): Float64Array {
+export function picked(values: Float64Array, places: ArrayLike<number>): Float64Array {
   const chosen = new Float64Array(places.length);
   for (let j = 0; j < places.length; j++) chosen[j] = values[places[j]];
   return chosen;

@@ -2,7 +2,7 @@ import { sharedFloats } from '../parallel/compute';
 import type { ModelSpec } from '../spec/spec';
 import { summarize } from '../spec/statistics';
 import { operandsOf, type Step, type StepId } from '../spec/step';
-import { type FrozenStep, ruleOf } from './calculus';
+import { bandOf, type FrozenStep, ruleOf } from './calculus';
 
 /** The affine step that standardises these values. A constant gives 0. */
 export function standardizing(of: StepId, values: Float64Array): FrozenStep {
@@ -34,19 +34,23 @@ export function stepValues(
     if (remembered) return remembered;
     const values = sharedFloats(count);
     const [a = values, b = a] = step.kind === 'indicator' ? [inputs[step.input]] : operandsOf(step).map(valuesOf);
-    evaluate(step.kind === 'standardize' ? standardizing(step.of, a) : step, a, b, values);
+    evaluateStep(step.kind === 'standardize' ? standardizing(step.of, a) : step, a, b, values);
     known.set(id, values);
     return values;
   };
   return ids.map(valuesOf);
 }
 
-/** The commonest steps are written out, since a call for each cell costs ten times their arithmetic. */
-function evaluate(step: FrozenStep, a: Float64Array, b: Float64Array, values: Float64Array): void {
-  const [rule, count] = [ruleOf(step), values.length];
-  if (step.kind === 'product') for (let i = 0; i < count; i++) values[i] = a[i] * b[i];
-  else if (step.kind === 'affine') for (let i = 0; i < count; i++) values[i] = (a[i] - step.shift) / step.unit;
-  else for (let i = 0; i < count; i++) values[i] = rule(a[i], b[i])[0];
+/** A step on whole columns. The commonest kinds have loops of their own, since a rule allocates for every value. */
+export function evaluateStep(step: FrozenStep, a: Float64Array, b: Float64Array, out: Float64Array): void {
+  const { length } = out;
+  if (step.kind === 'affine') for (let i = 0; i < length; i++) out[i] = (a[i] - step.shift) / step.unit;
+  else if (step.kind === 'product') for (let i = 0; i < length; i++) out[i] = a[i] * b[i];
+  else if (step.kind === 'bands') for (let i = 0; i < length; i++) out[i] = step.values[bandOf(step, a[i])] ?? NaN;
+  else {
+    const rule = ruleOf(step);
+    for (let i = 0; i < length; i++) out[i] = rule(a[i], b[i])[0];
+  }
 }
 
 /** Marks the steps that these need, themselves included. */

@@ -1,8 +1,8 @@
-import { addTo } from '../../linalg/matrix';
+import { addTo, picked } from '../../linalg/matrix';
 import type { FrozenStep } from '../../model/calculus';
 import { familyOf } from '../../model/family';
 import type { Fit } from '../../model/fitter';
-import { blockOf, picked } from '../../model/gaming/block';
+import { blockOf } from '../../model/gaming/block';
 import { boundsOf, type Field } from '../../model/gaming/field';
 import { kernelPredictor } from '../../model/gaming/kernel-predictor';
 import { withLevelTables } from '../../model/gaming/level-tables';

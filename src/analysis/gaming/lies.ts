@@ -1,4 +1,4 @@
-import { picked } from '../../model/gaming/block';
+import { picked } from '../../linalg/matrix';
 import type { Room } from '../../model/gaming/field';
 import type { Lie } from '../../protocol/gaming';
 import { valueAsWritten } from '../../spec/spec';

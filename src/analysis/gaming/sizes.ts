@@ -1,5 +1,4 @@
-import { indices } from '../../linalg/matrix';
-import { picked } from '../../model/gaming/block';
+import { indices, picked } from '../../linalg/matrix';
 import type { GamingDetail } from '../../protocol/gaming';
 import type { Game } from './game';
 

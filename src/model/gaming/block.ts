@@ -1,6 +1,7 @@
+import { picked } from '../../linalg/matrix';
 import { operandsOf, type StepId } from '../../spec/step';
-import { bandOf, type FrozenStep, ruleOf } from '../calculus';
-import { stepsBehind } from '../step-values';
+import type { FrozenStep } from '../calculus';
+import { evaluateStep, stepsBehind } from '../step-values';
 
 /** Some rows' raw inputs. The search writes its claims into them. */
 export interface Block {
@@ -8,28 +9,10 @@ export interface Block {
   input: (input: number) => Float64Array;
 }
 
-export function picked(values: Float64Array, rows: Uint32Array): Float64Array {
-  const chosen = new Float64Array(rows.length);
-  for (let i = 0; i < rows.length; i++) chosen[i] = values[rows[i]];
-  return chosen;
-}
-
 /** A copy of these rows of the columns, each made when it is first asked for. */
 export function blockOf(columnOf: Block['input'], rows: Uint32Array): Block {
   const columns: (Float64Array | undefined)[] = [];
   return { count: rows.length, input: (k) => (columns[k] ??= picked(columnOf(k), rows)) };
-}
-
-/** A step on whole columns. The commonest kinds have loops of their own, since a rule allocates for every value. */
-function apply(step: FrozenStep, a: Float64Array, b: Float64Array, out: Float64Array): void {
-  const { length } = out;
-  if (step.kind === 'affine') for (let i = 0; i < length; i++) out[i] = (a[i] - step.shift) / step.unit;
-  else if (step.kind === 'product') for (let i = 0; i < length; i++) out[i] = a[i] * b[i];
-  else if (step.kind === 'bands') for (let i = 0; i < length; i++) out[i] = step.values[bandOf(step, a[i])] ?? NaN;
-  else {
-    const rule = ruleOf(step);
-    for (let i = 0; i < length; i++) out[i] = rule(a[i], b[i])[0];
-  }
 }
 
 /** The values of steps on a block, each worked out when it is first asked for. */
@@ -56,7 +39,7 @@ export class StepColumns {
     if (step.kind === 'input') return out;
     const [a = out, b = a] =
       step.kind === 'indicator' ? [this.block.input(step.input)] : operandsOf(step).map((operand) => this.of(operand));
-    apply(step, a, b, out);
+    evaluateStep(step, a, b, out);
     return out;
   }
 }

@@ -1,5 +1,6 @@
+import { picked } from '../../linalg/matrix';
 import { uniforms } from '../seed';
-import { type Block, blockOf, picked } from './block';
+import { type Block, blockOf } from './block';
 import { Contest } from './contest';
 import { boundsOf, claimValue, type Field, type Room } from './field';
 import { searchLine } from './line-search';
