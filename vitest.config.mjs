@@ -15,6 +15,8 @@ const EDITOR_TESTS = 'test/editor/**/*.test.ts';
 const PYTHON_TESTS = 'test/real-python/**/*.test.ts';
 /** They install the package, or a browser. */
 const INSTALLING_TESTS = ['test/packages/*.test.ts', 'test/dashboard/report.test.ts'];
+/** They mock `vscode`, each in its own way, so they cannot share loaded modules. */
+const MOCKING_TESTS = ['test/extension/*.test.ts', 'test/dashboard/memory.test.ts'];
 
 export default defineConfig(({ mode }) => ({
   plugins: [loaders],
@@ -22,6 +24,7 @@ export default defineConfig(({ mode }) => ({
     testTimeout: 120_000,
     hookTimeout: 600_000,
     maxWorkers: '100%',
+    unstubEnvs: true,
     globalSetup: 'test/support/build.ts',
     projects: [
       {
@@ -29,9 +32,12 @@ export default defineConfig(({ mode }) => ({
         test: {
           name: 'node',
           include: ['test/**/*.test.ts'],
-          exclude: [EDITOR_TESTS, PYTHON_TESTS, ...INSTALLING_TESTS],
+          exclude: [EDITOR_TESTS, PYTHON_TESTS, ...INSTALLING_TESTS, ...MOCKING_TESTS],
+          // Loading and compiling the source again for each file takes a quarter of the run.
+          isolate: false,
         },
       },
+      { extends: true, test: { name: 'mocked', include: MOCKING_TESTS } },
       { extends: true, test: { name: 'installs', include: INSTALLING_TESTS } },
       {
         extends: true,
