@@ -33,8 +33,10 @@ export default defineConfig(({ mode }) => ({
           name: 'node',
           include: ['test/**/*.test.ts'],
           exclude: [EDITOR_TESTS, PYTHON_TESTS, ...INSTALLING_TESTS, ...MOCKING_TESTS],
-          // Loading and compiling the source again for each file takes a quarter of the run.
+          // Loading the source again for each file takes a quarter of the run, and a small young heap a tenth.
           isolate: false,
+          execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=64'],
+          provide: { isQuick: mode === 'quick' },
         },
       },
       { extends: true, test: { name: 'mocked', include: MOCKING_TESTS } },

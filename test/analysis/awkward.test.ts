@@ -4,6 +4,7 @@ import { analyse } from '../../src/analysis/analyse';
 import { confirm, isRetrainable } from '../../src/analysis/confirm';
 import { complexity } from '../../src/analysis/explore';
 import { compute, FAMILIES, readingOf, simulate } from '../model/support';
+import { draws } from '../support/draws';
 
 const TROUBLES = {
   none: (table) => table,
@@ -74,6 +75,6 @@ test('an awkward model gives finite figures or a reason, and never an exception'
       }
     },
   );
-  await fc.assert(property, { seed: 2, numRuns: 210, endOnFailure: true });
-  expect(analysed).toBeGreaterThan(100);
+  await fc.assert(property, { seed: 2, numRuns: draws(210), endOnFailure: true });
+  expect(analysed).toBeGreaterThan(draws(100));
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { complete, definition, hover } from '../../src/config/assist';
+import { draws } from '../support/draws';
 import { Folder } from './folder';
 
 const SEEDS = {
@@ -78,6 +79,6 @@ test.each(Object.entries(SEEDS))(
       for (const ask of [complete, hover, definition])
         await ask(folder.main, cursor % (text.length + 1), folder.sources);
     });
-    await fc.assert(property, { seed: 11, numRuns: 200 });
+    await fc.assert(property, { seed: 11, numRuns: draws(200) });
   },
 );

@@ -8,10 +8,11 @@ import { evaluate } from '../../src/python/language/evaluate';
 import { Renaming } from '../../src/python/fit/labels';
 import { RandomState } from '../../src/python/numpy/generator';
 import { readPython } from '../../src/python/read';
+import { draws } from '../support/draws';
 import { ROOT, Workspace } from '../support/workspace';
 import { readCases, run } from './language/run';
 
-const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 2);
+const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? draws(2));
 const ODD = [
   'None',
   '-1',
@@ -70,7 +71,7 @@ test('scripts that are cut short or mutated are read without an exception', { ti
       models += reading?.models.length ?? 0;
     }
   }
-  expect(models).toBeGreaterThan(20);
+  expect(models).toBeGreaterThan(10 * ROUNDS);
 });
 
 test.each(['language', 'pandas'])(

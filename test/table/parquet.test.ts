@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CODECS } from '../../src/table/parquet-codecs';
+import { draws } from '../support/draws';
 import { columnsOf, faultOf, read, tableOf } from './support';
 
 // Written by pyarrow.
@@ -122,6 +123,6 @@ test.each(['pages-1', 'pages-2', 'codecs'])('a damaged %s gives a table or a fau
   const place = fc.integer({ min: 4, max: original.length - 1 });
   await fc.assert(fc.asyncProperty(fc.noBias(place), byte, fc.integer({ min: 1, max: 6 }), answers), {
     seed: 7,
-    numRuns: 300,
+    numRuns: draws(300),
   });
 });

@@ -154,7 +154,8 @@ describe('changes', () => {
 
   test('a branch switch of 200 configs takes the active file first, and leaves nothing stale', async () => {
     const names = Array.from({ length: 200 }, (_, index) => `models/m${index}.model.yaml`);
-    const text = (degree, index) => `${config({ degree, table: '../cars.csv' })}model: { ridge: ${index + 1}e-3 }\n`;
+    const text = (degree, index) =>
+      `${config({ degree, table: '../cars.csv', features: 'weight' })}model: { ridge: ${index + 1}e-3 }\n`;
     const w = open({ 'cars.csv': firstRows(60), ...Object.fromEntries(names.map((name, i) => [name, text(1, i)])) });
     w.session.focus(w.uri(names[150]));
     w.track(...names);
@@ -166,7 +167,7 @@ describe('changes', () => {
     rmSync(w.path('models'), { recursive: true });
     names.forEach((name, index) => w.write(name, text(2, index)));
     process.kill(w.session.pid, 'SIGCONT');
-    await eventually(() => expect(names.filter((name) => w.model(name)?.terms !== TERMS[2])).toEqual([]));
+    await eventually(() => expect(names.filter((name) => w.model(name)?.terms !== 3)).toEqual([]));
     expect(w.shown[0].uri).toBe(w.uri(names[150]));
     expect(w.shown).toHaveLength(200);
   });
@@ -177,7 +178,8 @@ describe('changes', () => {
     // Each edit is analysed. The text is large and always new, so keeping any copy of it would show.
     const edit = async (from, to) => {
       for (let edit = from; edit < to; edit++) {
-        w.session.setBuffer(w.uri(A), `${config({ degree: 1 + (edit % 2) })}# ${edit} ${'x'.repeat(50_000)}\n`);
+        const model = config({ degree: 1 + (edit % 2), features: 'weight, year' });
+        w.session.setBuffer(w.uri(A), `${model}# ${edit} ${'x'.repeat(50_000)}\n`);
         const before = w.shown.length;
         await w.session.request('analyse', { uris: [w.uri(A)], verifyAll: false });
         await eventually(() => expect(w.shown.length).toBeGreaterThan(before));
@@ -186,7 +188,7 @@ describe('changes', () => {
     await edit(0, 50);
     const before = await w.memory();
     await edit(50, 550);
-    expect(w.model(A).terms).toBe(TERMS[2]);
+    expect(w.model(A).terms).toBe(6);
     expect((await w.memory()) - before).toBeLessThan(5e6);
   });
 });

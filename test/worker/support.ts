@@ -21,10 +21,14 @@ export function firstRows(count: number): string {
 }
 
 /** Degree 4 gets a warning, and so a confirmation. */
-export function config({ degree = 4, table = 'cars.csv' } = {}): string {
+export function config({
+  degree = 4,
+  table = 'cars.csv',
+  features = 'horsepower, weight, acceleration, year',
+} = {}): string {
   return `robustlint: 1
 data: { path: ${table}, target: mpg }
-features: [horsepower, weight, acceleration, year]
+features: [${features}]
 ${degree > 1 ? `basis:\n  - { type: polynomial, degree: ${degree} }\n` : ''}`;
 }
 
