@@ -175,7 +175,8 @@ describe('help in a config', () => {
     await editor.openFile(MODEL);
     await editor.goTo(4, 50);
     await editor.page.keyboard.type(', ');
-    await editor.until(suggestion('displacement'), () => editor.page.keyboard.press('Control+Space'));
+    await editor.page.keyboard.press('Control+Space');
+    await suggestion('displacement').waitFor();
     await editor.screenshot('completion');
     await suggestion('displacement').click();
     await editor.expectText(/year.*, displacement/);
@@ -230,9 +231,9 @@ describe('commands', () => {
   test('Create Model Config from Table, from the explorer', async () => {
     const item = editor.page.locator('.monaco-menu .action-item', { hasText: 'Create Model Config from Table' });
     await editor.page.locator('.explorer-item', { hasText: 'cars.csv' }).click({ button: 'right' });
-    await editor.until(editor.page.getByPlaceholder('The column to predict'), async () => {
-      if (await item.isVisible()) await item.click({ delay: 200 });
-    });
+    // A menu takes no click in its first 100 ms.
+    await item.click({ delay: 500 });
+    await editor.page.getByPlaceholder('The column to predict').waitFor();
     await editor.pick('acceleration');
     await editor.expectText(/target: acceleration/);
     await expect.poll(() => textsOf(lens())).toEqual([expect.stringContaining('392 rows')]);

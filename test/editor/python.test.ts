@@ -108,6 +108,7 @@ test('a value from a parameter file is underlined there, and a change to it is f
 test('a script that cannot be followed says so, and offers a config', async () => {
   await editor.openFile('opaque.py');
   await editor.expectProblem(/enrich.*not-analysed/);
+  await editor.page.locator('.squiggly-info').first().waitFor();
   await editor.goTo(8, 10);
   await editor.quickFix('opaque.model.yaml');
   await editor.page.locator('.tab.active[data-resource-name$=".model.yaml"]').waitFor();

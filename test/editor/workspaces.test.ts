@@ -42,40 +42,35 @@ test('a workspace with no models starts no worker, until the walkthrough opens t
   await editor.page.locator('.squiggly-warning').first().waitFor();
 });
 
-// On a busy machine, code-server can start without its own trust commands. Each try opens a new editor.
-test(
-  'every folder of a multi-root workspace is analysed, and in Restricted Mode nothing outside them',
-  { retry: 2 },
-  async () => {
-    const editor = await open({
-      untrusted: true,
-      // The Problems panel draws only the rows that fit.
-      viewport: { width: 1280, height: 1300 },
-      roots: ['one', 'two'],
-      files: {
-        'one/cars.csv': CARS,
-        'two/inside.model.yaml': carsModel('../one/cars.csv'),
-        'one/outside.model.yaml': carsModel('link.csv'),
-        'secret.csv': CARS,
-      },
-    });
-    await editor.showProblems();
-    symlinkSync(join(editor.folder, 'secret.csv'), join(editor.folder, 'one/link.csv'));
-    await editor.expectProblem(/Error.*link\.csv.*outside/);
-    await editor.expectProblem(/inside\.model\.yaml[^]*Degree 4/);
-    await editor.screenshot('restricted');
+test('every folder of a multi-root workspace is analysed, and in Restricted Mode nothing outside them', async () => {
+  const editor = await open({
+    untrusted: true,
+    // The Problems panel draws only the rows that fit.
+    viewport: { width: 1280, height: 1300 },
+    roots: ['one', 'two'],
+    files: {
+      'one/cars.csv': CARS,
+      'two/inside.model.yaml': carsModel('../one/cars.csv'),
+      'one/outside.model.yaml': carsModel('link.csv'),
+      'secret.csv': CARS,
+    },
+  });
+  await editor.showProblems();
+  symlinkSync(join(editor.folder, 'secret.csv'), join(editor.folder, 'one/link.csv'));
+  await editor.expectProblem(/Error.*link\.csv.*outside/);
+  await editor.expectProblem(/inside\.model\.yaml[^]*Degree 4/);
+  await editor.screenshot('restricted');
 
-    await editor.command('Workspaces: Manage Workspace Trust');
-    await editor.page
-      .locator('.workspace-trust-editor .monaco-button', { hasText: /^Trust/ })
-      .first()
-      .click();
-    await editor.expectProblem(/Error/, false);
-    await expect
-      .poll(async () => (await editor.problems()).filter((row) => /Warning.*Degree 4/.test(row)))
-      .toHaveLength(2);
-  },
-);
+  await editor.command('Workspaces: Manage Workspace Trust');
+  await editor.page
+    .locator('.workspace-trust-editor .monaco-button', { hasText: /^Trust/ })
+    .first()
+    .click();
+  await editor.expectProblem(/Error/, false);
+  await expect
+    .poll(async () => (await editor.problems()).filter((row) => /Warning.*Degree 4/.test(row)))
+    .toHaveLength(2);
+});
 
 test('a long run can be cancelled, and a dead worker is replaced without a reload', async () => {
   // 3,003 terms on 8,000 rows, several times over: far longer than the notification takes to appear.

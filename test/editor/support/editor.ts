@@ -8,6 +8,7 @@ import { BROWSER_FLAGS, PROJECT } from './install';
 import { startServer } from './server';
 
 const PATIENCE_MS = 60_000;
+const MOST_STARTS = 3;
 
 const SETTINGS = {
   'workbench.startupEditor': 'none',
@@ -90,7 +91,17 @@ export class Editor {
     });
   }
 
+  /** On a busy machine, code-server can start without its own trust commands. It is then started again. */
   static async open(options: EditorOptions = {}): Promise<Editor> {
+    for (let starts = 0; starts < MOST_STARTS; starts++) {
+      const editor = await Editor.start(options);
+      if (!options.untrusted || (await editor.hasCommand('Workspaces: Manage Workspace Trust'))) return editor;
+      await editor.close();
+    }
+    throw new Error(`code-server started ${MOST_STARTS} times without its trust commands.`);
+  }
+
+  private static async start(options: EditorOptions): Promise<Editor> {
     const installation = inject('editor');
     const home = realpathSync(mkdtempSync(join(tmpdir(), 'robustlint-editor-')));
     const folder = join(home, 'workspace');
@@ -151,12 +162,8 @@ export class Editor {
     return workers.filter(([, group]) => Number(group) === this.serverPid).map(([pid]) => Number(pid));
   }
 
-  /** Repeats `act` until `goal` shows, for keys that are lost while the workbench is busy. */
-  until(goal: Locator, act: () => Promise<unknown>): Promise<void> {
-    return retry(async (timeout) => {
-      await act();
-      await goal.first().waitFor({ timeout });
-    });
+  private get paletteInput(): Locator {
+    return this.page.locator('.quick-input-widget input[type="text"]').filter({ visible: true });
   }
 
   /** The rows of the open quick pick whose label is exactly this. */
@@ -172,7 +179,6 @@ export class Editor {
 
   /** Types in the palette and clicks a row. It starts over if the palette closes because something took the focus. */
   private quickAccess(text: string, row: Locator): Promise<void> {
-    const input = this.page.locator('.quick-input-widget input[type="text"]').filter({ visible: true });
     return retry(async (timeout) => {
       // Keys pressed inside a webview may not reach the workbench.
       await this.page.evaluate(() => {
@@ -180,11 +186,25 @@ export class Editor {
           document.querySelector<HTMLElement>('.part.statusbar')?.focus();
       });
       await this.page.keyboard.press('F1');
-      await input.fill(text, { timeout });
+      await this.paletteInput.fill(text, { timeout });
       await row.first().waitFor({ timeout });
       // Long enough that a click which was made is not taken for one that failed.
       await row.first().click({ timeout: 20_000 });
     });
+  }
+
+  private async hasCommand(title: string): Promise<boolean> {
+    try {
+      await this.page.keyboard.press('F1');
+      await this.paletteInput.fill(`>${title}`, { timeout: PATIENCE_MS / 3 });
+      await this.pickRow(title)
+        .first()
+        .waitFor({ timeout: PATIENCE_MS / 3 });
+      await this.page.keyboard.press('Escape');
+      return true;
+    } catch {
+      return false;
+    }
   }
 
   /** Runs a command by its whole title in the palette, such as "robustlint: Show Dashboard". */
@@ -223,13 +243,11 @@ export class Editor {
     return this.read(name);
   }
 
-  /** Applies the quick fix with this title at the cursor. `meanwhile` runs while the menu is open. */
+  /** Asks once for the quick fixes at the cursor, and applies one. `meanwhile` runs while the menu is open. */
   async quickFix(title: string | RegExp, meanwhile?: () => Promise<void>): Promise<void> {
     const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
-    await this.until(row, async () => {
-      await this.page.keyboard.press('Escape');
-      await this.page.keyboard.press('ControlOrMeta+.');
-    });
+    await this.page.keyboard.press('ControlOrMeta+.');
+    await row.waitFor();
     await meanwhile?.();
     // The menu ignores the pointer until it has moved.
     await row.hover({ force: true });
@@ -237,14 +255,14 @@ export class Editor {
     await row.click();
   }
 
-  /** Shows the hover at the cursor, once it holds this text. */
+  /** Asks once for the hover at the cursor, when the model's lens shows that it is analysed. It must hold this text. */
   async hover(text: string | RegExp): Promise<Locator> {
     const hover = this.page.locator('.monaco-hover', { hasText: text }).filter({ visible: true });
     // A pointer that rests on the editor closes the hover.
     await this.page.mouse.move(0, 0);
-    await this.until(hover, async () => {
-      for (const keys of ['Escape', 'ControlOrMeta+k', 'ControlOrMeta+i']) await this.page.keyboard.press(keys);
-    });
+    await this.page.locator('.editor-group-container.active .codelens-decoration a').first().waitFor();
+    for (const keys of ['Escape', 'ControlOrMeta+k', 'ControlOrMeta+i']) await this.page.keyboard.press(keys);
+    await hover.first().waitFor();
     return hover.first();
   }
 
