@@ -30,6 +30,7 @@ export function offerOf({ reading }: Revision, ruling: Ruling): Offer {
   if (advice) offer.message += ` ${advice}`;
   if (!fit) return offer;
   const hasRivals = proposals.filter(({ change }) => change.kind !== 'mark-immutable').length > 1;
+  const blocked: (Obstacle & Pick<Change, 'kind'>)[] = [];
   let harms = 0;
   for (const { title, change } of proposals) {
     const obstacle = obstacleTo(reading.models[fit.index], change);
@@ -45,14 +46,16 @@ export function offerOf({ reading }: Revision, ruling: Ruling): Offer {
     // The message does not advise this one, so its absence is no news there.
     else if (change.kind === 'mark-immutable')
       offer.details.push(`It can also be marked immutable, but not by a quick fix, since ${obstacle.reason}.`);
-    else {
-      const noun = hasRivals ? NOUNS[change.kind] : undefined;
-      const hardens = change.kind === 'set-ridge' && isRetrainable(fit.spec);
-      const instead = hardens ? '; "robustlint harden" writes a model that is trained against the attack' : '';
-      offer.message += ` There is no quick fix${noun ? ` for ${noun}` : ''}, since ${obstacle.reason}${instead}.`;
-      if (obstacle.location)
-        offer.related.push({ location: obstacle.location, message: 'This stands in the way of a fix' });
-    }
+    else blocked.push({ kind: change.kind, ...obstacle });
+  }
+  for (const reason of new Set(blocked.map((cure) => cure.reason))) {
+    const cures = blocked.filter((cure) => cure.reason === reason);
+    const nouns = hasRivals ? cures.flatMap(({ kind }) => NOUNS[kind] ?? []).join(' or ') : '';
+    const hardens = cures.some(({ kind }) => kind === 'set-ridge') && isRetrainable(fit.spec);
+    const instead = hardens ? '; "robustlint harden" writes a model that is trained against the attack' : '';
+    offer.message += ` There is no quick fix${nouns && ` for ${nouns}`}, since ${reason}${instead}.`;
+    const [{ location }] = cures;
+    if (location) offer.related.push({ location, message: 'This stands in the way of a fix' });
   }
   return offer;
 }

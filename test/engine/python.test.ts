@@ -90,6 +90,19 @@ describe('a script', () => {
     expect((await fixesFor(workspace, findings[0])).map(({ kind }) => kind)).toEqual(['ignore']);
   });
 
+  test('names once the line that stands in the way of both cures', async () => {
+    const workspace = script(
+      'patients = pd.read_csv("data/diabetes.csv")',
+      'X = patients[["bmi", "bp", "s1", "s2", "s3", "s5"]]',
+      'model = LinearRegression()',
+      'model.fit(X, patients["progression"])',
+      'model.fit(X, 2 * patients["progression"])',
+    );
+    const { message, related } = (await lint(workspace, FILE)).findings.find(({ severity }) => severity === 'warning');
+    expect(message.match(/no quick fix[^,]*/g)).toEqual(['no quick fix for the removal or the ridge']);
+    expect(related.filter((link) => link.message.includes('in the way'))).toHaveLength(1);
+  });
+
   test('is offered a config where it is not analysed, unless that file exists', async () => {
     const workspace = script('from warehouse import clean', 'LinearRegression().fit(clean(X), y)');
     const finding = findingOf(await lint(workspace, FILE), 'not-analysed');
