@@ -29,19 +29,20 @@ export class RowChoice {
     for (let i = 0; i < count; i++) visit(rows ? rows[i] : i);
   }
 
-  /** Leaves out the rows that fail any test, and gives the columns that failed some. */
+  /** Leaves out the rows that fail any test, and gives the columns that failed some, those that failed most first. */
   drop(reason: DropReason, tests: readonly RowTest[]): string[] {
     if (tests.length === 0) return [];
     const failed = new Uint8Array(this.total);
-    const columns = new Set<string>();
+    const hitsOf = new Map<string, number>();
     for (const { column, fails } of tests) {
       let hits = 0;
       this.forEach((row) => {
         if (fails(row)) hits += failed[row] = 1;
       });
-      if (hits > 0) columns.add(column);
+      if (hits > 0) hitsOf.set(column, (hitsOf.get(column) ?? 0) + hits);
     }
-    if (columns.size === 0) return [];
+    if (hitsOf.size === 0) return [];
+    const columns = [...hitsOf].sort(([, a], [, b]) => b - a).map(([column]) => column);
 
     const kept = new Uint32Array(this.count);
     let [count, lost] = [0, 0];
@@ -51,7 +52,7 @@ export class RowChoice {
       else lost += Number.isNaN(copies) ? 1 : copies;
     });
     this.rows = kept.subarray(0, count);
-    this.dropped.push({ reason, count: lost, columns: [...columns] });
-    return [...columns];
+    this.dropped.push({ reason, count: lost, columns });
+    return columns;
   }
 }

@@ -80,6 +80,12 @@ describe('rows', () => {
     expect(spec.inputs[0].mutable).toBe(false);
   });
 
+  test('the column that lacks most values is named first', async () => {
+    const table = 'y,a,b\n1,1,1\n2,,1\n3,2,\n4,9,\n5,3,2\n6,4,7\n';
+    const spec = await specOf(withData('target: y', 'features: [a, b]'), { 't.csv': table });
+    expect(spec.train.table.dropped).toEqual([{ reason: 'missing', count: 3, columns: ['b', 'a'] }]);
+  });
+
   // Level r is all 1. Without it, the rows where t is 1 are all 0.
   const DECIDED = 'y,k,t\n0,p,0\n1,p,0\n0,q,0\n1,q,0\n1,r,1\n1,r,0\n0,p,1\n';
   const TESTED = { 't.csv': DECIDED, 'u.csv': 'y,k,t\n0,p,0\n1,r,0\n1,p,1\n1,new,0\n1,q,2\n' };
