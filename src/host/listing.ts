@@ -20,6 +20,18 @@ function entriesOf(folder: string, most: number): Dirent[] {
   return entries;
 }
 
+/** The names in a folder itself, sorted. None if it cannot be read. */
+export function namesIn(folder: string): string[] {
+  try {
+    return entriesOf(folder, MOST_ENTRIES)
+      .map(({ name }) => name)
+      .sort();
+  } catch (error) {
+    if (error instanceof FileError) return [];
+    throw error;
+  }
+}
+
 /**
  * The relative paths of all that lies beneath a folder, sorted, a folder's ending in a slash. Links are not followed.
  * What git ignores is listed, since it usually ignores data.

@@ -1,6 +1,8 @@
 import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { stampOf } from './disk';
 import { FolderWatches } from './folder-watches';
+import { namesIn } from './listing';
 import { isFileUri, toPath } from './uri';
 
 interface Version {
@@ -21,8 +23,16 @@ function statOf(path: string) {
   }
 }
 
+/** A folder that a script searched. What comes or goes in it counts, but not in its subfolders. */
+function isListing(uri: string): boolean {
+  return uri.endsWith('/');
+}
+
 function versionOf(uri: string): Version {
   const stats = statOf(toPath(uri));
+  // By its names, since its time also changes when a file in it is saved.
+  if (isListing(uri) && stats?.isDirectory())
+    return { stamp: namesIn(toPath(uri)).join('/'), bytes: 0, changedMs: Number(stats.ctimeMs) };
   if (!stats?.isFile()) return { stamp: 'absent', bytes: 0, changedMs: 0 };
   return { stamp: stampOf(stats), bytes: Number(stats.size), changedMs: Number(stats.ctimeMs) };
 }
@@ -37,10 +47,11 @@ export class DependencyWatcher {
   /** Files that have changed since, with their stamps at the last look. */
   private unsettled = new Map<string, string>();
   private readonly folders: FolderWatches = new FolderWatches({
-    hear: (_, name) => {
-      if (name === undefined || this.folders.isStep(name)) this.lookSoon(0);
+    hear: (folder, name) => {
+      if (name === undefined || this.folders.isStep(name) || this.listed.has(folder)) this.lookSoon(0);
     },
   });
+  private listed = new Set<string>();
   private timer?: NodeJS.Timeout;
 
   constructor(private readonly onChange: (uris: string[]) => void) {}
@@ -63,8 +74,10 @@ export class DependencyWatcher {
   }
 
   private anchor(): void {
+    this.listed = new Set([...this.reported.keys()].filter(isListing).map((uri) => resolve(toPath(uri))));
     this.folders.replace(() => {
-      for (const uri of this.reported.keys()) this.folders.addWayTo(toPath(uri));
+      for (const uri of this.reported.keys()) this.folders.addWayTo(resolve(toPath(uri)));
+      for (const folder of this.listed) this.folders.add(folder);
     });
   }
 

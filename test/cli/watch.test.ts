@@ -17,6 +17,24 @@ function watching(cars, ...paths) {
 }
 const hasModels = (names) => (run) => run.models.map(({ file }) => file).join() === names;
 
+test('follows the files that a script finds by a pattern', async () => {
+  const lines = CARS.split('\n');
+  const part = (from, to) => [lines[0], ...lines.slice(from, to)].join('\n');
+  const cars = project({
+    'parts/a.csv': part(1, 9),
+    'train.py': `import pandas as pd
+from pathlib import Path
+from sklearn.linear_model import LinearRegression
+cars = pd.concat([pd.read_csv(file) for file in sorted(Path("parts").glob("*.csv"))]).dropna()
+LinearRegression().fit(cars[["weight"]], cars["mpg"])
+`,
+  });
+  const until = watching(cars, 'train.py');
+  expect((await until(() => true)).models).toMatchObject([{ rows: 8 }]);
+  cars.write('parts/b.csv', part(1, 6));
+  await until(({ models }) => models[0]?.rows === 13);
+});
+
 test('follows a config and its table, and agrees with a fresh run', async () => {
   const cars = project({ 'a.model.yaml': QUARTIC });
   const until = watching(cars, 'a.model.yaml');

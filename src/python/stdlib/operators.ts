@@ -68,6 +68,7 @@ export function order(first: Value, second: Value): number {
   const [a, b] = [known(first), known(second)];
   if (isNumber(a) && isNumber(b)) return Number(a.value) === Number(b.value) ? 0 : Number(a.value) - Number(b.value);
   if (isText(a) && isText(b)) return a.value < b.value ? -1 : Number(a.value > b.value);
+  if (a instanceof PyObject && b instanceof PyObject && a.sortKey && b.sortKey) return order(a.sortKey(), b.sortKey());
   if (!(a instanceof PyList && b instanceof PyList) || a.unordered) refuse('these values cannot be ordered');
   const index = a.items.findIndex((item, place) => place < b.items.length && !areEqual(item, b.items[place]));
   return index < 0 ? a.items.length - b.items.length : order(a.items[index], b.items[index]);

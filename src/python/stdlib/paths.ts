@@ -50,6 +50,10 @@ class Path extends Immutable {
     return this.path;
   }
 
+  override sortKey(): Value {
+    return tuple(this.path.split('/').map((part) => new Constant(part)));
+  }
+
   override attribute(name: string): Value | undefined {
     const { dir, base, name: stem, ext } = posix.parse(this.path);
     if (name === 'parent') return new Path(dir);

@@ -134,6 +134,8 @@ export abstract class PyObject {
   itemTraits?(): Traits;
   /** What `dict` makes of it. */
   asDict?(): PyObject;
+  /** What stands for it when it is ordered among others of its class. */
+  sortKey?(): Value;
   /** What `str` gives. */
   text?(): string;
   /** These three need not call `Context.mutate`. If one is absent or refuses, the object is spoiled. */
