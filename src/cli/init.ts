@@ -4,7 +4,7 @@ import { toPath, toUri } from '../host/uri';
 import { save } from './files';
 import { Linter } from './linter';
 import { print } from './output';
-import { pathOf } from './paths';
+import { asArgument, pathOf } from './paths';
 import { plain } from './plain';
 import { Refusal } from './status';
 import { kindOf, whyAbsent } from './targets';
@@ -25,5 +25,6 @@ export async function init(table: string, options: DraftOptions): Promise<void> 
     throw new Refusal(`${path} is already there, and was left alone. Rename or delete it to write a new one.`);
   }
   await save(draft.uri, undefined, draft.text);
-  await print(`Wrote ${plain(path)}. Look it over, then run "robustlint check ${plain(path)}".\n`);
+  const guess = options.target === undefined ? ` The target "${draft.target}" is a guess; --target names another.` : '';
+  await print(`${plain(`Wrote ${path}.${guess} Look it over, then run "robustlint check ${asArgument(path)}".`)}\n`);
 }

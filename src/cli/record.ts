@@ -4,6 +4,7 @@ import { sourceOf } from '../engine/files';
 import { namedInterpreter, NO_INTERPRETER, projectInterpreter } from '../host/interpreter';
 import { homeOf, record, runSummary } from '../host/recorder';
 import { toPath, toUri } from '../host/uri';
+import { asArgument } from './paths';
 import { plain } from './plain';
 import { Refusal } from './status';
 import { kindOf, whyAbsent } from './targets';
@@ -26,7 +27,7 @@ export async function recordFile(file: string, rest: string[], named: string | u
   const place = /\.ipynb$/i.test(path) && { cwd: dirname(path), env: { MPLBACKEND: 'agg', ...process.env } };
   const request = { script, arguments: rest, python, home, dist: __dirname };
   const result = await record(request, { stdio: 'inherit', ...place }, passSignals);
-  const next = result.fits > 0 ? ` Run "robustlint check ${file}".` : '';
+  const next = result.fits > 0 ? ` Run "robustlint check ${asArgument(file)}".` : '';
   console.error(plain(`robustlint: ${runSummary(result, file, python, 'name another with --python')}${next}`));
   return result.status;
 }

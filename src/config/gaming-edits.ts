@@ -103,7 +103,7 @@ function sectionLines({ draft, isGuess }: Wanted, format: 'yaml' | 'toml'): { ai
   return { aim, columns: [...comment('columns'), ...columns] };
 }
 
-function yamlLines(wanted: Wanted): string[] {
+export function yamlLines(wanted: Wanted): string[] {
   const { aim, columns } = sectionLines(wanted, 'yaml');
   const indented = (line: string) => `  ${line}`;
   return ['gaming:', ...[...aim, 'columns:', ...columns.map(indented)].map(indented)];

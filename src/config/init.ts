@@ -3,12 +3,15 @@ import { openStudy } from '../analysis/analyse';
 import { FIRST_RIDGE } from '../analysis/ill-posed';
 import type { Compute } from '../parallel/compute';
 import { FAMILIES, hasManyOutputs, hasOnePredictor } from '../protocol/family';
+import { guessedGaming } from '../protocol/gaming';
 import { type Sources, withText } from '../spec/reading';
 import { TERM_LIMIT } from '../spec/spec';
+import { hasManyValues } from '../spec/statistics';
 import { ENCODING_CURE } from '../table/bytes';
 import { fileName } from '../table/fault';
 import type { Table, TableColumn, TableFault } from '../table/table';
 import { readUnknownTable, type TableSettings } from './first-reading';
+import { yamlLines } from './gaming-edits';
 import { coded } from './levels';
 import { type Literal, writeValue } from './literal';
 import { spellingFinder } from './outline';
@@ -28,6 +31,13 @@ export interface DraftOptions {
   encoding?: string;
 }
 
+/** The text of a config, and where it belongs: beside the table. */
+interface Draft {
+  uri: string;
+  text: string;
+  target: string;
+}
+
 /** No config exists yet that could hold the encoding, so that cure is left to the caller. */
 function faultOf({ message }: TableFault): Fault {
   if (!message.endsWith(ENCODING_CURE)) return { fault: message };
@@ -45,12 +55,11 @@ export async function targetCandidates(
   return { names: byTargetOdds(reading.table.columns, reading.table.rowCount).map(({ name }) => name) };
 }
 
-/** The text of a config, and where it belongs: beside the table. */
 export async function draftConfig(
   tableUri: string,
   options: DraftOptions,
   { sources, compute }: { sources: Sources; compute: Compute },
-): Promise<{ uri: string; text: string } | Fault> {
+): Promise<Draft | Fault> {
   const reading = await readUnknownTable(tableUri, options, sources);
   if ('fault' in reading) return faultOf(reading.fault);
   const [{ table, settings }, targetName] = [reading, options.target];
@@ -77,6 +86,11 @@ export async function draftConfig(
     const none = `${file} has no column to predict ${quoted(target.name)} from.`;
     return { fault: [none, ...unnamed, ...leftOut.slice(0, 3)].join(' ') };
   }
+  const canBeAttacked = features.some((column) => column.kind === 'numeric' && hasManyValues(column.values));
+  if (!canBeAttacked && hasManyOutputs(family)) {
+    const none = `${file} has no numeric feature to attack, and gaming does not cover a target of ${classes} classes.`;
+    return { fault: `${none} Choose a target that is a number, or has two values.` };
+  }
   const linesWith = (ridge: string[]) => [
     'robustlint: 1',
     'data:',
@@ -94,10 +108,14 @@ export async function draftConfig(
   ];
   const stem = file.replace(/\.gz$/i, '').replace(/(?<=.)\.[^.]*$/, '');
   const uri = sources.resolve(tableUri, `${stem}.model.yaml`);
-  const draftWith = (...ridge: string[]) => ({ uri, text: `${linesWith(ridge).join('\n')}\n` });
+  const draftWith = async (...ridge: string[]) => {
+    const draft = { uri, text: `${linesWith(ridge).join('\n')}\n`, target: target.name };
+    return canBeAttacked ? draft : { ...draft, text: draft.text + (await gamingSection(draft, sources)) };
+  };
   if (terms >= rows) return draftWith('ridge: 0.1 # There are too few rows for a fit without one.');
-  const cause = await whyRidge(draftWith(), sources, compute);
-  return cause ? draftWith(`ridge: ${FIRST_RIDGE} # ${cause}`) : draftWith();
+  const unpenalised = await draftWith();
+  const cause = await whyRidge(unpenalised, sources, compute);
+  return cause ? draftWith(`ridge: ${FIRST_RIDGE} # ${cause}`) : unpenalised;
 }
 
 function yaml(value: Literal): string {
@@ -113,8 +131,20 @@ function settingLines({ encoding, header, thousands, units }: TableSettings): st
   ];
 }
 
+/** Without a number to move, a false claim is all that can be measured. */
+async function gamingSection({ uri, text }: Draft, sources: Sources): Promise<string> {
+  const { models } = await readConfig(uri, withText(sources, uri, text), { named: true });
+  if (models.length === 0) return '';
+  const { family, inputs, train } = models[0].spec;
+  const { name, levels } = inputs[0];
+  // Only a level that has training rows can be claimed.
+  const to = [...new Set(train.inputs[0])].sort((a, b) => a - b).map((value) => levels?.[value] ?? value);
+  const lines = yamlLines({ draft: guessedGaming(family, [{ name, to }]), isGuess: true });
+  return `# No feature is a number that an attack could move, so only gaming is measured.\n${lines.join('\n')}\n`;
+}
+
 /** Fits the draft. If it has no answer without a ridge, says why. */
-async function whyRidge({ uri, text }: { uri: string; text: string }, sources: Sources, compute: Compute) {
+async function whyRidge({ uri, text }: Draft, sources: Sources, compute: Compute) {
   const { models, problems } = await readConfig(uri, withText(sources, uri, text), { named: true });
   const opened = models.length > 0 ? await openStudy(models[0].spec, [], compute) : undefined;
   const cause =

@@ -1,5 +1,5 @@
 // Columns that name a thing, a place or a day rather than measure one, though they may be written in digits.
-import { hasManyValues, summarize } from '../spec/statistics';
+import { hasManyValues, isWhole, summarize } from '../spec/statistics';
 import type { NumericColumn, TableColumn, TextColumn } from '../table/table';
 
 /** These see a name as words in lower case. */
@@ -24,14 +24,10 @@ function wordsOf(name: string): string {
   return spaced.trim().toLowerCase();
 }
 
-export function isWhole({ values }: NumericColumn): boolean {
-  return values.every((value) => Number.isInteger(value) || Number.isNaN(value));
-}
-
 /** What a column looks like, such as "an ID", if it is such a one. `filled` counts its values. */
 export function labelKind(column: TableColumn, filled: number): string | undefined {
   if (column.kind === 'text') return textKind(column, filled);
-  return isWhole(column) && hasManyValues(column.values) ? numberKind(column) : undefined;
+  return isWhole(column.values) && hasManyValues(column.values) ? numberKind(column) : undefined;
 }
 
 function textKind({ name, levels }: TextColumn, filled: number): string | undefined {

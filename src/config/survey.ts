@@ -1,14 +1,14 @@
 // What a table's columns look like, for a first guess at a model.
 import { counted, formatPercent } from '../protocol/format';
 import type { FamilyName } from '../protocol/family';
-import { hasManyValues, rowTooLarge, summarize } from '../spec/statistics';
+import { hasManyValues, isWhole, rowTooLarge, summarize } from '../spec/statistics';
 import type { NumericColumn, TableColumn } from '../table/table';
-import { isWhole, labelKind } from './labels';
+import { labelKind } from './labels';
 import { coded } from './levels';
 
-/** Above this, text is free text rather than a category. */
+/** Above this, a draft leaves text out: it is seldom a category. */
 const MOST_LEVELS = 50;
-const TARGET_NAME = /^(target|label|y|class|outcome|response)$/i;
+const TARGET_NAME = /^(target|label|y|class|outcome|response|bad|default|churn|fraud)$/i;
 const EXPOSURE_NAME = /^exposures?$/i;
 /** Whole numbers beyond these are more likely money than counts. */
 const SMALL_COUNT = { mean: 20, max: 500 };
@@ -33,7 +33,7 @@ export function flawOf(column: TableColumn): string | undefined {
   if (column.kind === 'numeric')
     return rowTooLarge(column.values) === undefined ? undefined : 'holds a value that is too large to compute with.';
   const many = column.levels.length > Math.min(MOST_LEVELS, Math.max(filled / 2, 2));
-  return many ? `is free text, with ${counted(column.levels.length, 'different value')}.` : undefined;
+  return many ? `is text with ${counted(column.levels.length, 'different value')}.` : undefined;
 }
 
 /** Why a column should not be a feature. */
@@ -69,7 +69,7 @@ export function familyFor(
   const two = { family: 'logistic', reason: 'has two values' } as const;
   if (target.kind === 'text') return target.levels.length === 2 ? two : classes();
   const { min, max, mean, sd } = summarize(target.values);
-  const whole = isWhole(target);
+  const whole = isWhole(target.values);
   const isSmallCount = whole && min >= 0 && mean <= SMALL_COUNT.mean && max <= SMALL_COUNT.max;
   const poisson = { family: 'poisson', reason: 'looks like a count' } as const;
   if (hasExposure && min >= 0) {

@@ -1,5 +1,6 @@
 // What misreporting can win; see docs/gaming.md for the definitions.
 import type { Place } from '../text/location';
+import { FAMILIES, type FamilyName } from './family';
 import { capitalised, formatCount, formatFigure, formatPercent, toldApart } from './format';
 
 /** Which way people want the predicted mean to go, and where a refusal turns into an acceptance. */
@@ -70,6 +71,11 @@ export interface GamingDetail {
 /** A `gaming` section to write. */
 export interface GamingDraft extends Aim {
   columns: { name: string; up?: number | string; down?: number | string; to?: (string | number)[] }[];
+}
+
+/** The aim that a draft supposes, until the user decides. */
+export function guessedGaming(family: FamilyName, columns: GamingDraft['columns']): GamingDraft {
+  return { wants: 'lower', ...(FAMILIES[family].target === 'two-classes' && { threshold: 0.5 }), columns };
 }
 
 /** A change that raises the share gamed by more than this part of itself makes gaming worse. */

@@ -1,7 +1,7 @@
 import { mutableColumns } from '../model/attack';
 import { stepsBehind } from '../model/step-values';
-import { FAMILIES, hasManyOutputs } from '../protocol/family';
-import type { GamingDraft } from '../protocol/gaming';
+import { hasManyOutputs } from '../protocol/family';
+import { guessedGaming } from '../protocol/gaming';
 import type { Problem, ReadModel } from '../spec/reading';
 import { activeTerms, inputsRead, type ModelSpec } from '../spec/spec';
 import { hasManyValues } from '../spec/statistics';
@@ -42,11 +42,10 @@ export function unattackedProblems({ spec, trusted = [] }: ReadModel, model: num
   const inputs = bandedInputs(spec).filter((input) => !moved.includes(spec.inputs[input].name));
   const names = inputs.map((input) => spec.inputs[input].name);
   const canGame = !hasManyOutputs(spec.family);
-  const draft: GamingDraft = {
-    wants: 'lower',
-    ...(FAMILIES[spec.family].target === 'two-classes' && { threshold: 0.5 }),
-    columns: names.map((name) => ({ name, ...GUESS })),
-  };
+  const draft = guessedGaming(
+    spec.family,
+    names.map((name) => ({ name, ...GUESS })),
+  );
   const cure = spec.gaming ? 'List it under "gaming"' : 'Write a "gaming" section';
   return inputs.map((input, k) => ({
     rule: 'unattacked',

@@ -77,6 +77,11 @@ export function rowTooLarge(values: Float64Array): number | undefined {
   return Math.max(-min, max) > LARGEST_VALUE ? values.findIndex((value) => Math.abs(value) > LARGEST_VALUE) : undefined;
 }
 
+/** Whether every value that is there is a whole number. */
+export function isWhole(values: Float64Array): boolean {
+  return values.every((value) => Number.isInteger(value) || Number.isNaN(value));
+}
+
 /** Whether there are more than two distinct values, which makes a column mutable by default. */
 export function hasManyValues(values: Float64Array): boolean {
   const { min, max } = summarize(values);

@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
@@ -74,6 +75,14 @@ describe('init', () => {
     cars.write('cars.model.yaml', SOUND);
     expect(cars.run(['init', 'cars.csv', '--target', 'mpg'])).toMatchObject({ status: 2, stdout: '' });
     expect(cars.read('cars.model.yaml')).toBe(SOUND);
+  });
+
+  test('names the target that it guessed, and a next command that a shell takes', () => {
+    const cars = project({ "Bo's $(cars).csv": CARS });
+    const { stdout } = cars.run(['init', "Bo's $(cars).csv"]);
+    expect(stdout).toContain('The target "origin" is a guess');
+    const [, argument] = /"robustlint check (.*)"/.exec(stdout);
+    expect(execSync(`ls ${argument}`, { cwd: cars.folder, encoding: 'utf8' })).toBe("Bo's $(cars).model.yaml\n");
   });
 
   test.each([

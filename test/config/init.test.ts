@@ -48,7 +48,7 @@ test('it leaves out what cannot be a feature, says why, and quotes odd names', a
     '"customerId" looks like an ID',
     '"no" looks like an ID',
     '"source" is the same',
-    '"remark" is free text',
+    '"remark" is text with 120 different values',
     '"rare" is missing in 75%',
     '"size" cannot be read',
   ]) {
@@ -150,6 +150,35 @@ test('it refuses a target that is absent or cannot be predicted, and ranks the o
     fault: expect.stringContaining('same in every row'),
   });
   expect(await targetCandidates(main, undefined, sources)).toEqual({ names: ['label', 'z', 'x', 'same'] });
+});
+
+test('a telling name is a likelier target than the last column', async () => {
+  const { target } = await draft(csv({ BAD: (row) => Number(row % 7 === 0), loan: wave, debt: (row) => row % 11 }));
+  expect(target).toBe('BAD');
+});
+
+test.each([
+  ['levels', (row: number) => ['red', 'null?', '"a, b"'][row % 3], ['a, b', 'null?', 'red']],
+  ['two numbers', (row: number) => (row % 3 ? 1 : 2), [1, 2]],
+  ['yes and no', (row: number) => (row % 3 ? 'yes' : 'no'), [0, 1]],
+  ['a level that only incomplete rows have', (row: number) => (row === 0 ? 'odd' : 'uv'[row % 2]), ['u', 'v']],
+])('a table with no number to attack gets a gaming section: %s', async (_, colour, levels) => {
+  const size = (row: number) => (row === 0 ? '' : 'SML'[(row >> 2) % 3]);
+  const { spec } = await draft(csv({ colour, size, label: (row) => Number(row % 7 < 3) }));
+  const [
+    {
+      name,
+      input,
+      claims: { to },
+    },
+  ] = spec.gaming.columns;
+  expect([name, to.map((value) => spec.inputs[input].levels?.[value] ?? value)]).toEqual(['colour', levels]);
+});
+
+test('with three classes and no number to attack, nothing could be measured', async () => {
+  await expect(draft(csv({ colour: (row) => 'uv'[row % 2], label: (row) => 'abc'[row % 3] }))).rejects.toThrow(
+    'no numeric feature to attack',
+  );
 });
 
 const DATA = new URL('../fixtures/reference/data/', import.meta.url);

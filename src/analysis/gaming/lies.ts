@@ -2,7 +2,7 @@ import { picked } from '../../linalg/matrix';
 import type { Room } from '../../model/gaming/field';
 import type { Lie } from '../../protocol/gaming';
 import { valueAsWritten } from '../../spec/spec';
-import { summarize } from '../../spec/statistics';
+import { isWhole, summarize } from '../../spec/statistics';
 import type { Game, Round } from './game';
 
 /** Without a threshold, a plainer claim will do if it keeps this share of what the best one wins. */
@@ -67,9 +67,8 @@ function roundings(game: Game, { field, truth, claimed }: Room): Float64Array[] 
         return Number((round(claim * 10 ** decimals) / 10 ** decimals).toPrecision(15)) + 0;
       }),
     );
-  const isWhole = column.every((value) => Number.isInteger(value) || Number.isNaN(value));
   const byDigits = Array.from({ length: MOST_DIGITS - FEWEST_DIGITS + 1 }, (_, more) =>
     rounded((size) => Math.max(FEWEST_DIGITS - 1 - Math.floor(Math.log10(size)), 0) + more),
   );
-  return [...(isWhole ? rounded(() => 0) : []), ...byDigits.flat()];
+  return [...(isWhole(column) ? rounded(() => 0) : []), ...byDigits.flat()];
 }

@@ -5,7 +5,7 @@ import type { Severity } from '../../protocol/rule';
 import { chosenModels } from '../../protocol/subjects';
 import type { Sources } from '../../spec/reading';
 import type { LineIndex } from '../../text/location';
-import { addressOf, pathOf } from '../paths';
+import { addressOf, asArgument, pathOf } from '../paths';
 import { plain } from '../plain';
 import { type Result, shownFindings } from '../result';
 import type { CheckSettings } from '../settings';
@@ -56,7 +56,7 @@ function block(finding: Finding, source: LineIndex | undefined, look: Look): str
   const links = related.length > MOST_RELATED ? related.slice(0, MOST_RELATED - 1) : related;
   lines.push(...links.map((other) => remark('see', `${addressOf(other.place)}: ${other.message}`)));
   if (links !== related) lines.push(remark('see', `${related.length - links.length} more, with --format json`));
-  const record = `Run it and record what its fits see: robustlint record ${pathOf(finding.origin ?? place.uri)}`;
+  const record = `Run it and record what its fits see: robustlint record ${asArgument(pathOf(finding.origin ?? place.uri))}`;
   lines.push(...proposals.map((title) => remark('fix', title === RECORD_TITLE ? record : title)));
   return lines.join('\n');
 }
