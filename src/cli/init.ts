@@ -25,6 +25,6 @@ export async function init(table: string, options: DraftOptions): Promise<void> 
     throw new Refusal(`${path} is already there, and was left alone. Rename or delete it to write a new one.`);
   }
   await save(draft.uri, undefined, draft.text);
-  const guess = options.target === undefined ? ` The target "${draft.target}" is a guess; --target names another.` : '';
-  await print(`${plain(`Wrote ${path}.${guess} Look it over, then run "robustlint check ${asArgument(path)}".`)}\n`);
+  const guess = options.target === undefined ? `, with "${draft.target}" as a guess at the target` : '';
+  await print(`${plain(`Wrote ${path}${guess}. Look it over, then run "robustlint check ${asArgument(path)}".`)}\n`);
 }

@@ -80,7 +80,7 @@ describe('init', () => {
   test('names the target that it guessed, and a next command that a shell takes', () => {
     const cars = project({ "Bo's $(cars).csv": CARS });
     const { stdout } = cars.run(['init', "Bo's $(cars).csv"]);
-    expect(stdout).toContain('The target "origin" is a guess');
+    expect(stdout).toContain('with "origin" as a guess at the target');
     const [, argument] = /"robustlint check (.*)"/.exec(stdout);
     expect(execSync(`ls ${argument}`, { cwd: cars.folder, encoding: 'utf8' })).toBe("Bo's $(cars).model.yaml\n");
   });
