@@ -8,7 +8,6 @@ import { BROWSER_FLAGS, PROJECT } from './install';
 import { startServer } from './server';
 
 const PATIENCE_MS = 60_000;
-const MOST_STARTS = 3;
 
 const SETTINGS = {
   'workbench.startupEditor': 'none',
@@ -91,17 +90,7 @@ export class Editor {
     });
   }
 
-  /** On a busy machine, code-server can start without its own trust commands. It is then started again. */
   static async open(options: EditorOptions = {}): Promise<Editor> {
-    for (let starts = 0; starts < MOST_STARTS; starts++) {
-      const editor = await Editor.start(options);
-      if (!options.untrusted || (await editor.hasCommand('Workspaces: Manage Workspace Trust'))) return editor;
-      await editor.close();
-    }
-    throw new Error(`code-server started ${MOST_STARTS} times without its trust commands.`);
-  }
-
-  private static async start(options: EditorOptions): Promise<Editor> {
     const installation = inject('editor');
     const home = realpathSync(mkdtempSync(join(tmpdir(), 'robustlint-editor-')));
     const folder = join(home, 'workspace');
@@ -162,10 +151,6 @@ export class Editor {
     return workers.filter(([, group]) => Number(group) === this.serverPid).map(([pid]) => Number(pid));
   }
 
-  private get paletteInput(): Locator {
-    return this.page.locator('.quick-input-widget input[type="text"]').filter({ visible: true });
-  }
-
   /** The rows of the open quick pick whose label is exactly this. */
   private pickRow(label: string): Locator {
     const has = this.page.locator('.label-name').getByText(label, { exact: true });
@@ -177,34 +162,25 @@ export class Editor {
     await this.pickRow(label).first().click();
   }
 
-  /** Types in the palette and clicks a row. It starts over if the palette closes because something took the focus. */
+  /**
+   * Types in the palette and clicks a row. It starts over if something takes the focus, or the editor is still starting:
+   * the palette lists only the commands that were there when it opened.
+   */
   private quickAccess(text: string, row: Locator): Promise<void> {
+    const input = this.page.locator('.quick-input-widget input[type="text"]').filter({ visible: true });
     return retry(async (timeout) => {
       // Keys pressed inside a webview may not reach the workbench.
       await this.page.evaluate(() => {
         if (document.activeElement?.tagName === 'IFRAME')
           document.querySelector<HTMLElement>('.part.statusbar')?.focus();
       });
+      if (await input.isVisible()) await this.page.keyboard.press('Escape');
       await this.page.keyboard.press('F1');
-      await this.paletteInput.fill(text, { timeout });
+      await input.fill(text, { timeout });
       await row.first().waitFor({ timeout });
       // Long enough that a click which was made is not taken for one that failed.
       await row.first().click({ timeout: 20_000 });
     });
-  }
-
-  private async hasCommand(title: string): Promise<boolean> {
-    try {
-      await this.page.keyboard.press('F1');
-      await this.paletteInput.fill(`>${title}`, { timeout: PATIENCE_MS / 3 });
-      await this.pickRow(title)
-        .first()
-        .waitFor({ timeout: PATIENCE_MS / 3 });
-      await this.page.keyboard.press('Escape');
-      return true;
-    } catch {
-      return false;
-    }
   }
 
   /** Runs a command by its whole title in the palette, such as "robustlint: Show Dashboard". */
