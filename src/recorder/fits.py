@@ -26,7 +26,7 @@ class Fit:
         # The traces of its weights and offsets.
         self.weights = []
         self.faults = []
-        self.stages, self.keys = [], None
+        self.stages, self.x_keys, self.keys = [], None, None
 
     @staticmethod
     def begin(call, estimator):
@@ -57,7 +57,8 @@ class Fit:
                 way = self.add_way(fitting(X.expression(depth)), past=stage.step.name if stage.step else unseen_step)
                 self.stages.append((way, [later.step.name for later in chain[:depth]], stage.table.index))
         self.target = y
-        self.keys = chain[-1].table.row_keys() + y.table.row_keys()
+        self.x_keys = chain[-1].table.row_keys()
+        self.keys = self.x_keys + y.table.row_keys()
 
     def add_outcome(self, design, coefficients=None, intercept=0, target=None):
         """What the library made of it. `coefficients` has one row for each output."""
@@ -87,13 +88,18 @@ class Fit:
         if len(y) != len(chain[-1].table) or not self.has_classes_of(y):
             return
         is_split = self.target.test is not None and y is self.target.test.table
-        if not is_split and not is_held_out(chain[-1].table.row_keys() + y.row_keys(), self.keys):
+        if not is_split and not self.is_new(chain[-1].table, y):
             return
         for way, steps, train in self.stages:
             same_steps = [stage.step.name for stage in chain[: len(steps)] if stage.source] == steps
             if same_steps and chain[len(steps)].table is not None:
                 pairs = [(train, chain[len(steps)].table), (self.target.table.index, y), *weights]
                 self.set_test(way, pairs)
+
+    def is_new(self, X, y):
+        """The training rows are not new, even beside other targets, such as their own in another unit."""
+        x_keys = X.row_keys()
+        return not numpy().array_equal(x_keys, self.x_keys) and is_held_out(x_keys + y.row_keys(), self.keys)
 
     def set_test(self, way, pairs):
         way["test"] = [[train, journal.stored(test)["table"]] for train, test in pairs]

@@ -81,7 +81,12 @@ if sys.argv[1] == "--fast":
 Ridge().fit(X, y)
 `;
   const folder = project({ 'train.py': script, 'tables.py': 'def train(model, X, y):\n    return model.fit(X, y)\n' });
-  const plain = spawnSync(python, ['train.py', '--fast', 'a b'], { cwd: folder.folder, encoding: 'utf8' });
+  // The same environment, since its BLAS settings decide the last bit of a fit.
+  const plain = spawnSync(python, ['train.py', '--fast', 'a b'], {
+    cwd: folder.folder,
+    encoding: 'utf8',
+    env: { ...folder.env, ...env },
+  });
   const recorded = record(folder, 'train.py', '--', '--fast', 'a b');
   expect(recorded).toEqual({
     status: 1,
@@ -131,6 +136,22 @@ GridSearchCV._select_best_index = staticmethod(lambda refit, metric, results: re
   expect(losers()).toEqual([false, true, true]);
   folder.run(['record', '--python', python, 'train.py'], { env: { ...env, PYTHONPATH: folder.path('site') } });
   expect(losers()).toEqual([true, true, false]);
+});
+
+test('training rows that are scored against their targets in another unit are no test rows', () => {
+  const folder = project({
+    'train.py': `import numpy as np
+from sklearn.datasets import load_diabetes
+from sklearn.linear_model import Ridge
+from sklearn.metrics import mean_squared_error
+X, y = load_diabetes(return_X_y=True)
+model = Ridge().fit(X, np.log(y))
+print(mean_squared_error(y, model.predict(X)))
+`,
+  });
+  record(folder, 'train.py');
+  expect(folder.json('train.py', ...QUICK).models).toMatchObject([{ tables: [{ role: 'train' }] }]);
+  expect(folder.check('train.py', ...QUICK).stdout).toMatch(/^train\.py:6 \(as recorded\): RMSE is 0\.4/m);
 });
 
 test('a loop over folds stays one model once it is recorded', () => {

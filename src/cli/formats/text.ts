@@ -61,10 +61,12 @@ function block(finding: Finding, source: LineIndex | undefined, look: Look): str
   return lines.join('\n');
 }
 
+const RECORDING_MARKS = { current: ' (as recorded)', outdated: ' (out of date)' };
+
 function modelLines(model: ModelReport): string[] {
   // A config holds one model, so its name is enough.
   const address = model.source === 'python' ? addressOf(model.place).replace(/:\d+$/, '') : pathOf(model.uri);
-  const age = model.recording === 'outdated' ? ' (out of date)' : '';
+  const age = model.recording ? RECORDING_MARKS[model.recording] : '';
   const errors = isAttacked(model)
     ? `${errorsOf(model.family, model)}, which may move ${reachExample(model)}.`
     : `${cleanErrorOf(model.family, model)}.`;
