@@ -88,8 +88,8 @@ export async function draftConfig(
   }
   const canBeAttacked = features.some((column) => column.kind === 'numeric' && hasManyValues(column.values));
   if (!canBeAttacked && hasManyOutputs(family)) {
-    const none = `${file} has no numeric feature to attack, and gaming does not cover a target of ${classes} classes.`;
-    return { fault: `${none} Choose a target that is a number, or has two values.` };
+    const none = `${file} has no numeric feature to attack, and gaming does not cover the ${classes} classes of ${quoted(target.name)}.`;
+    return { fault: [none, 'Choose a target that is a number, or has two values.', ...leftOut.slice(0, 3)].join(' ') };
   }
   const linesWith = (ridge: string[]) => [
     'robustlint: 1',

@@ -176,8 +176,9 @@ test.each([
 });
 
 test('with three classes and no number to attack, nothing could be measured', async () => {
-  await expect(draft(csv({ colour: (row) => 'uv'[row % 2], label: (row) => 'abc'[row % 3] }))).rejects.toThrow(
-    'no numeric feature to attack',
+  const size = (row: number) => (row === 5 ? '3+' : row % 9);
+  await expect(draft(csv({ colour: (row) => 'uv'[row % 2], size, label: (row) => 'abc'[row % 3] }))).rejects.toThrow(
+    /no numeric feature to attack.* 3 classes of "label".*"size" cannot be read.*line 7/,
   );
 });
 
