@@ -6,6 +6,7 @@ import { stepValues } from '../../src/model/step-values';
 import { activeTerms } from '../../src/spec/spec';
 import { StepGraph } from '../../src/spec/step';
 import { analysisOf, compute, expectNear, FAMILIES, mapColumns, random, simulate, specOf, sum } from '../model/support';
+import { draws } from '../support/draws';
 
 const ROWS = 150;
 const FEATURES = ['a', 'b', 'c', 'group'];
@@ -135,7 +136,7 @@ function expectAllowed({ spec, columns }, input, row, claim) {
 const figuresOf = async (spec) => (await analysisOf(spec, [], { gaming: true })).gaming;
 const seeds = (count) => Array.from({ length: count }, (_, seed) => seed);
 
-test.each(seeds(16))('no sampled claim beats one that is called exact: seed %i', async (seed) => {
+test.each(seeds(draws(16)))('no sampled claim beats one that is called exact: seed %i', async (seed) => {
   const { spec, columns, etaOf, sign } = await randomCase(seed, false);
   const { uniform } = random(seed);
   expect((await figuresOf(spec)).exact).toBe(true);
@@ -160,7 +161,7 @@ describe.each([
   ['apart', false],
   ['in one term', true],
 ])('with the columns %s', (_, isCoupled) => {
-  test.each(seeds(10))('the best claims are allowed, and give the figures: seed %i', async (seed) => {
+  test.each(seeds(draws(10)))('the best claims are allowed, and give the figures: seed %i', async (seed) => {
     const own = await randomCase(seed, isCoupled);
     const { spec, etaOf, honest, isYes } = own;
     const [{ means, inputs }, figures] = [await bestClaims(spec), await figuresOf(spec)];
@@ -177,49 +178,53 @@ describe.each([
     );
   });
 
-  test.each(seeds(10))('a smallest lie is allowed, flips its row, and has no smaller one: seed %i', async (seed) => {
-    const own = await randomCase(seed, isCoupled);
-    const { spec, columns, etaOf, honest, isYes } = own;
-    const { lies, curve, histogram } = await gamingDetail(spec, compute);
-    const rowOf = ({ line }) => spec.train.lines.indexOf(line);
-    const inputs = spec.train.inputs.map((values) => values.slice());
-    for (const lie of lies) {
-      for (const { column, claim } of lie.claims) {
-        const input = FEATURES.indexOf(column);
-        inputs[input][rowOf(lie)] = spec.inputs[input].levels?.indexOf(claim) ?? claim;
-        expectAllowed(own, input, rowOf(lie), inputs[input][rowOf(lie)]);
-      }
-    }
-    const eta = etaOf(inputs);
-    const predictions = lies.map((lie) => meanOf(spec, eta[rowOf(lie)]));
-    expect(lies.length).toBeGreaterThan(0);
-    expectNear(
-      lies.map(({ prediction }) => prediction),
-      predictions,
-      1e-9,
-    );
-    expect(lies.map((lie, k) => [isYes(honest[rowOf(lie)]), isYes(predictions[k])])).toEqual(
-      lies.map(() => [false, true]),
-    );
-    expect(curve.at(-1).value).toBe((await figuresOf(spec)).flipped);
-    expect(sum(histogram.map(({ gamed }) => gamed))).toBe(ROWS);
-
-    const { uniform } = random(seed);
-    const sized = isCoupled ? [] : lies.filter(({ size }) => size > 0);
-    for (let draw = 0; draw < 30; draw++) {
-      for (const lie of sized) {
-        for (const input of [0, 2]) {
-          const value = spec.train.inputs[input][rowOf(lie)];
-          const end = limitsOf(columns[FEATURES[input]], value)[Math.floor(2 * uniform())];
-          inputs[input][rowOf(lie)] = value + Math.min(3 * uniform(), 1) * Math.max(lie.size - 1e-5, 0) * (end - value);
+  test.each(seeds(draws(10)))(
+    'a smallest lie is allowed, flips its row, and has no smaller one: seed %i',
+    async (seed) => {
+      const own = await randomCase(seed, isCoupled);
+      const { spec, columns, etaOf, honest, isYes } = own;
+      const { lies, curve, histogram } = await gamingDetail(spec, compute);
+      const rowOf = ({ line }) => spec.train.lines.indexOf(line);
+      const inputs = spec.train.inputs.map((values) => values.slice());
+      for (const lie of lies) {
+        for (const { column, claim } of lie.claims) {
+          const input = FEATURES.indexOf(column);
+          inputs[input][rowOf(lie)] = spec.inputs[input].levels?.indexOf(claim) ?? claim;
+          expectAllowed(own, input, rowOf(lie), inputs[input][rowOf(lie)]);
         }
       }
-      const smaller = etaOf(inputs);
-      expect(sized.filter((lie) => isYes(meanOf(spec, smaller[rowOf(lie)])))).toEqual([]);
-    }
-  });
+      const eta = etaOf(inputs);
+      const predictions = lies.map((lie) => meanOf(spec, eta[rowOf(lie)]));
+      expect(lies.length).toBeGreaterThan(0);
+      expectNear(
+        lies.map(({ prediction }) => prediction),
+        predictions,
+        1e-9,
+      );
+      expect(lies.map((lie, k) => [isYes(honest[rowOf(lie)]), isYes(predictions[k])])).toEqual(
+        lies.map(() => [false, true]),
+      );
+      expect(curve.at(-1).value).toBe((await figuresOf(spec)).flipped);
+      expect(sum(histogram.map(({ gamed }) => gamed))).toBe(ROWS);
 
-  test.each(seeds(10))('a wider interval never flips fewer: seed %i', async (seed) => {
+      const { uniform } = random(seed);
+      const sized = isCoupled ? [] : lies.filter(({ size }) => size > 0);
+      for (let draw = 0; draw < 30; draw++) {
+        for (const lie of sized) {
+          for (const input of [0, 2]) {
+            const value = spec.train.inputs[input][rowOf(lie)];
+            const end = limitsOf(columns[FEATURES[input]], value)[Math.floor(2 * uniform())];
+            inputs[input][rowOf(lie)] =
+              value + Math.min(3 * uniform(), 1) * Math.max(lie.size - 1e-5, 0) * (end - value);
+          }
+        }
+        const smaller = etaOf(inputs);
+        expect(sized.filter((lie) => isYes(meanOf(spec, smaller[rowOf(lie)])))).toEqual([]);
+      }
+    },
+  );
+
+  test.each(seeds(draws(10)))('a wider interval never flips fewer: seed %i', async (seed) => {
     const flips = [];
     for (const width of [0, 0.3, 1, 2])
       flips.push((await figuresOf((await randomCase(seed, isCoupled, width)).spec)).flipped);

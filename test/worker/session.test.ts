@@ -1,6 +1,7 @@
 import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Cancelled } from '../../src/extension/session';
+import { draws } from '../support/draws';
 import { CARS, config, eventually, firstRows, open } from './support';
 
 const FILES = { 'cars.csv': CARS, 'a.model.yaml': config() };
@@ -152,15 +153,16 @@ describe('changes', () => {
     await eventually(() => expect(basisFinding(w.report(A))).toBeDefined());
   });
 
-  test('a branch switch of 200 configs takes the active file first, and leaves nothing stale', async () => {
-    const names = Array.from({ length: 200 }, (_, index) => `models/m${index}.model.yaml`);
+  test('a branch switch of many configs takes the active file first, and leaves nothing stale', async () => {
+    const names = Array.from({ length: draws(200) }, (_, index) => `models/m${index}.model.yaml`);
     const text = (degree, index) =>
       `${config({ degree, table: '../cars.csv', features: 'weight' })}model: { ridge: ${index + 1}e-3 }\n`;
     const w = open({ 'cars.csv': firstRows(60), ...Object.fromEntries(names.map((name, i) => [name, text(1, i)])) });
-    w.session.focus(w.uri(names[150]));
+    const active = w.uri(names.at(-10));
+    w.session.focus(active);
     w.track(...names);
     await w.settled();
-    expect(w.shown[0].uri).toBe(w.uri(names[150]));
+    expect(w.shown[0].uri).toBe(active);
 
     w.shown.length = 0;
     process.kill(w.session.pid, 'SIGSTOP');
@@ -168,11 +170,11 @@ describe('changes', () => {
     names.forEach((name, index) => w.write(name, text(2, index)));
     process.kill(w.session.pid, 'SIGCONT');
     await eventually(() => expect(names.filter((name) => w.model(name)?.terms !== 3)).toEqual([]));
-    expect(w.shown[0].uri).toBe(w.uri(names[150]));
-    expect(w.shown).toHaveLength(200);
+    expect(w.shown[0].uri).toBe(active);
+    expect(w.shown).toHaveLength(names.length);
   });
 
-  test('memory is flat after 500 edits', async () => {
+  test('memory is flat after hundreds of edits', async () => {
     const w = open({ ...FILES, 'cars.csv': firstRows(100) }, { trigger: 'manual' });
     w.track(A);
     // Each edit is analysed. The text is large and always new, so keeping any copy of it would show.
@@ -187,7 +189,7 @@ describe('changes', () => {
     };
     await edit(0, 50);
     const before = await w.memory();
-    await edit(50, 550);
+    await edit(50, 50 + 2 * draws(250));
     expect(w.model(A).terms).toBe(6);
     expect((await w.memory()) - before).toBeLessThan(5e6);
   });
