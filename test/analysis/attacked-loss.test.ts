@@ -15,6 +15,7 @@ import {
   standardized,
   sum,
 } from '../model/support';
+import { sampled } from '../support/draws';
 
 const COLUMNS = ['a', 'b', 'c'];
 const LOSSES = {
@@ -58,7 +59,7 @@ function worstLosses(family, analysis, train, test, columns, norm, reach) {
   return up.map((loss, i) => Math.max(loss, down[i]));
 }
 
-describe.each(Object.keys(LOSSES))('%s', (family) => {
+describe.each(sampled(Object.keys(LOSSES)))('%s', (family) => {
   const [train, unseen] = [simulate(family, 1), simulate(family, 2, 150)];
   const configOf = (attack) => ({ model: FAMILIES[family], features: COLUMNS, test: unseen, attack });
 

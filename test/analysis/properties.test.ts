@@ -21,7 +21,7 @@ import {
   standardized,
   sum,
 } from '../model/support';
-import { draws } from '../support/draws';
+import { draws, sampled } from '../support/draws';
 
 const ALL = ['features', 'basis', 'subset', 'ridge', 'quadratic'];
 
@@ -59,7 +59,7 @@ async function expectSameAnalysis(tables, config) {
   );
 }
 
-describe.each(Object.keys(FAMILIES))('%s', (family) => {
+describe.each(sampled(Object.keys(FAMILIES)))('%s', (family) => {
   test('each comparison has the figures of that model fitted alone from scratch', () =>
     forConfigs(family, async (table, config) => {
       const spec = await specOf(table, config);

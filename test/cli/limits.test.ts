@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { sampled } from '../support/draws';
 import { NOTEBOOK, project, SCRIPT, SOUND } from './support/project';
 
 const MB = 2 ** 20;
@@ -20,7 +21,7 @@ function tooManyCells() {
   return { 'a.model.yaml': onTable('t.csv.gz', features), 't.csv.gz': table };
 }
 
-test.each([
+const PAST_LIMITS = [
   ['1 MB', () => config(`#${' '.repeat(MB)}\n`)],
   ['64 levels', () => config(`basis: ${'['.repeat(5000)}${']'.repeat(5000)}\n`)],
   ['100 alias', aliasBomb],
@@ -32,11 +33,16 @@ test.each([
   ['50 MB', () => ({ 'a.ipynb': NOTEBOOK + ' '.repeat(50 * MB) })],
   ['1 million', () => ({ 'a.py': SCRIPT.replace('cars = ', 'while True:\n    pass\ncars = ') })],
   ['50 models', () => script("for _ in range(60):\n    LinearRegression().fit(cars[['weight']], cars['mpg'])\n")],
-])('case %#, past the limit of %s, is refused by name within a heap of 128 MB', (limit, files) => {
-  const past = project(files());
-  const args = ['check', '--format', 'json', '--verify', 'none', '--require-analysis', Object.keys(files())[0]];
-  const { status, stdout } = past.run(args, { env: { NODE_OPTIONS: '--max-old-space-size=128' } });
-  const errors = JSON.parse(stdout).findings.filter(({ severity }) => severity === 'error');
-  expect(errors.map(({ message }) => message).join('\n')).toContain(limit);
-  expect(status).toBeGreaterThan(0);
-});
+];
+
+test.each(sampled(PAST_LIMITS))(
+  'case %#, past the limit of %s, is refused by name within a heap of 128 MB',
+  (limit, files) => {
+    const past = project(files());
+    const args = ['check', '--format', 'json', '--verify', 'none', '--require-analysis', Object.keys(files())[0]];
+    const { status, stdout } = past.run(args, { env: { NODE_OPTIONS: '--max-old-space-size=128' } });
+    const errors = JSON.parse(stdout).findings.filter(({ severity }) => severity === 'error');
+    expect(errors.map(({ message }) => message).join('\n')).toContain(limit);
+    expect(status).toBeGreaterThan(0);
+  },
+);

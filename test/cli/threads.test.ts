@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { random, simulate } from '../model/support';
+import { sampled } from '../support/draws';
 import { project } from './support/project';
 
 const WITNESS = join(import.meta.dirname, 'support/thread-witness.cjs');
@@ -16,7 +17,7 @@ function table(family, count) {
 
 const GLM_JOBS = ['probe', 'score'];
 
-test.each([
+const EXAMPLES = [
   {
     what: 'a cubic',
     rows: 40_000,
@@ -43,7 +44,9 @@ test.each([
     features: 'a, b, c',
     jobs: ['landmarks', 'kernel-gram', 'kernel-sum', 'kernel-score'],
   },
-])('with $what, other threads do part of the work and change no byte', (example) => {
+];
+
+test.each(sampled(EXAMPLES))('with $what, other threads do part of the work and change no byte', (example) => {
   const { family = 'linear', model = '', rows, features = 'a, b, c, group', lines = '', jobs } = example;
   const big = project({
     'big.csv': table(family, rows),

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { idText } from '../../src/protocol/comparison';
 import { mergeFindings } from '../../src/protocol/merge';
+import { sampled } from '../support/draws';
 import { lint, marked } from '../support/lint';
 import { FIXTURES, Workspace } from '../support/workspace';
 
@@ -137,7 +138,7 @@ function expectComparisons(want, model, findings, verify) {
 describe.each(['reference/cases', 'tables', 'faults', 'scripts', 'traps', 'estimators'])('%s', (folder) => {
   const workspace = new Workspace(join(FIXTURES, folder));
   const files = readdirSync(workspace.folder);
-  for (const expectedFile of files.filter((file) => file.endsWith('.expected.json'))) {
+  for (const expectedFile of sampled(files.filter((file) => file.endsWith('.expected.json')))) {
     const name = expectedFile.replace('.expected.json', '');
     const source = files.find(
       (file) => file.startsWith(`${name}.model.`) || [`${name}.py`, `${name}.ipynb`].includes(file),

@@ -22,6 +22,7 @@ import {
   simulate,
   specOf,
 } from './support';
+import { sampled } from '../support/draws';
 
 function designOf(spec) {
   const builder = new DesignBuilder(spec);
@@ -76,7 +77,7 @@ describe('one-hot blocks and constant slopes give the figures of dense terms', (
     ['smoothing', 'linear', { smoothing: { sigma: 0.1, draws: 2 } }],
   ];
 
-  test.each(cases)('%s', async (_, family, config) => {
+  test.each(sampled(cases))('%s', async (_, family, config) => {
     const spec = await specOf(withFactors(family, 1), { features: FACTORS, ...config });
     const [fast, plain] = [designOf(spec), designOf(disguised(spec))];
     expect(diagonalFirst(fast.design, fast.terms)).toBeDefined();

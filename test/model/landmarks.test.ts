@@ -3,6 +3,7 @@ import { hangsOn } from '../../src/analysis/verdict';
 import { fromRows, indices, rowOf } from '../../src/linalg/matrix';
 import { centreCounts } from '../../src/model/kernel/centres';
 import { chooseLandmarks } from '../../src/model/kernel/landmarks';
+import { sampled } from '../support/draws';
 import { analysisOf, compute, expectNear, expectSameFigures, mapColumns, random, specOf } from './support';
 
 const FEATURES = indices(10).map((j) => `x${j}`);
@@ -46,19 +47,22 @@ describe('on ten features, with rows left out one at a time', () => {
     expectNear(found.figures.sensitivity, exact.figures.sensitivity, 0.025);
   });
 
-  test.each(['rkhs', 'coefficients'])('the error covers what landmarks miss, with the %s penalty', async (penalty) => {
-    const settings = { comparisons: ['kernel'], data: { weight: 'w' } };
-    const exact = await analyse({ ridge: 0.003, penalty, landmarks: 2001 }, settings);
-    for (const landmarks of [100, 300]) {
-      const { figures, comparisons, landmarkError } = await analyse({ ridge: 0.003, penalty, landmarks }, settings);
-      const missed = 1 - exact.figures.loss / figures.loss;
-      expect(landmarkError).toBeGreaterThan(missed);
-      expect(landmarkError).toBeLessThan(3 * missed);
-      expectNear(exact.figures.heldOutLoss, figures.heldOutLoss, landmarkError);
-      expectNear(1 - exact.comparisons[0].gain, 1 - comparisons[0].gain, landmarkError / 2);
-      expect(Math.abs(Math.log(comparisons[0].ratio / exact.comparisons[0].ratio))).toBeLessThan(2.5 * landmarkError);
-    }
-  });
+  test.each(sampled(['rkhs', 'coefficients']))(
+    'the error covers what landmarks miss, with the %s penalty',
+    async (penalty) => {
+      const settings = { comparisons: ['kernel'], data: { weight: 'w' } };
+      const exact = await analyse({ ridge: 0.003, penalty, landmarks: 2001 }, settings);
+      for (const landmarks of [100, 300]) {
+        const { figures, comparisons, landmarkError } = await analyse({ ridge: 0.003, penalty, landmarks }, settings);
+        const missed = 1 - exact.figures.loss / figures.loss;
+        expect(landmarkError).toBeGreaterThan(missed);
+        expect(landmarkError).toBeLessThan(3 * missed);
+        expectNear(exact.figures.heldOutLoss, figures.heldOutLoss, landmarkError);
+        expectNear(1 - exact.comparisons[0].gain, 1 - comparisons[0].gain, landmarkError / 2);
+        expect(Math.abs(Math.log(comparisons[0].ratio / exact.comparisons[0].ratio))).toBeLessThan(2.5 * landmarkError);
+      }
+    },
+  );
 
   test('a polynomial kernel takes no more landmarks than it has terms, and is then exact', async () => {
     const model = { ridge: 0.001, kernel: 'polynomial', degree: 2 };

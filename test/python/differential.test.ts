@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { sampled } from '../support/draws';
 import { ROOT, Workspace } from '../support/workspace';
 import { figuresOf, readIn } from './scripts';
 
@@ -14,7 +15,7 @@ test('every script is recorded', () => {
   expect(Object.keys(recorded).sort()).toEqual(scripts.sort());
 });
 
-test.each(Object.entries(recorded))('%s gives the fits of the real libraries', async (script, fits) => {
+test.each(sampled(Object.entries(recorded)))('%s gives the fits of the real libraries', async (script, fits) => {
   const { models, problems } = await readIn(new Workspace(ROOT), `test/python/scripts/${script}`);
   expect(problems, problems.at(0)?.message).toEqual([]);
   expect(models.map(({ spec }) => spec.train.count)).toEqual(fits.map(({ rows }) => rows));

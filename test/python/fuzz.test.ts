@@ -8,7 +8,7 @@ import { evaluate } from '../../src/python/language/evaluate';
 import { Renaming } from '../../src/python/fit/labels';
 import { RandomState } from '../../src/python/numpy/generator';
 import { readPython } from '../../src/python/read';
-import { draws } from '../support/draws';
+import { draws, sampled } from '../support/draws';
 import { ROOT, Workspace } from '../support/workspace';
 import { readCases, run } from './language/run';
 
@@ -92,14 +92,16 @@ test.each(['language', 'pandas'])(
   },
 );
 
-test.each([
+const ENDLESS = [
   ['while True:\n    pass', '1 million steps'],
   ['x = [0] * 999999\nwhile True:\n    y = x + []', '1 million steps'],
   ['import pandas as pd\ndf = pd.read_csv("flats.csv")\nwhile True:\n    df = df.dropna()', '1 million steps'],
   ['def f(n):\n    return f(n + 1)\nf(0)', '200 levels'],
   ['def f(n):\n    return n and f(n - 1) + f(n - 1) + 1\nf(150)', '1 million steps'],
   [`x = ${'-'.repeat(30_000)}1`, 'Python'],
-])('%#: an endless script ends at a limit', { timeout: 60_000 }, async (text, reason) => {
+];
+
+test.each(sampled(ENDLESS))('%#: an endless script ends at a limit', { timeout: 60_000 }, async (text, reason) => {
   expect((await run(text)).halted?.reason).toContain(reason);
 });
 

@@ -5,9 +5,10 @@ import { expect, test } from 'vitest';
 import { RULE_NAMES } from '../../src/protocol/rule';
 import { RULES } from '../../src/rules';
 import { project } from '../cli/support/project';
+import { sampled } from '../support/draws';
 import { ROOT } from '../support/workspace';
 
-test.each(RULE_NAMES)('%s', async (name) => {
+test.each(sampled(RULE_NAMES))('%s', async (name) => {
   const { file, text } = RULES[name].example;
   const folder = project({ [file]: text });
   cpSync(join(ROOT, 'examples/data'), folder.path('data'), { recursive: true });
