@@ -37,7 +37,7 @@ describe.each(readdirSync(RELEASED))('the %s release', (release) => {
   });
 
   test('its baseline still holds back its warnings', () => {
-    expect(stored().check('--baseline', 'baseline.json', '--verify', 'none')).toMatchObject({ status: 0, stderr: '' });
+    expect(stored().check('--baseline', 'baseline.json')).toMatchObject({ status: 0, stderr: '' });
   });
 
   test('its flags, rules, commands and settings are still there', () => {
