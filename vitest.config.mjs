@@ -24,7 +24,6 @@ export default defineConfig(({ mode }) => ({
     testTimeout: 120_000,
     hookTimeout: 600_000,
     maxWorkers: '100%',
-    unstubEnvs: true,
     globalSetup: 'test/support/build.ts',
     projects: [
       {

@@ -131,9 +131,13 @@ function settingLines({ encoding, header, thousands, units }: TableSettings): st
   ];
 }
 
+function readDraft({ uri, text }: Draft, sources: Sources) {
+  return readConfig(uri, withText(sources, uri, text), { named: true });
+}
+
 /** Without a number to move, a false claim is all that can be measured. */
-async function gamingSection({ uri, text }: Draft, sources: Sources): Promise<string> {
-  const { models } = await readConfig(uri, withText(sources, uri, text), { named: true });
+async function gamingSection(draft: Draft, sources: Sources): Promise<string> {
+  const { models } = await readDraft(draft, sources);
   if (models.length === 0) return '';
   const { family, inputs, train } = models[0].spec;
   const { name, levels } = inputs[0];
@@ -144,8 +148,8 @@ async function gamingSection({ uri, text }: Draft, sources: Sources): Promise<st
 }
 
 /** Fits the draft. If it has no answer without a ridge, says why. */
-async function whyRidge({ uri, text }: Draft, sources: Sources, compute: Compute) {
-  const { models, problems } = await readConfig(uri, withText(sources, uri, text), { named: true });
+async function whyRidge(draft: Draft, sources: Sources, compute: Compute) {
+  const { models, problems } = await readDraft(draft, sources);
   const opened = models.length > 0 ? await openStudy(models[0].spec, [], compute) : undefined;
   const cause =
     opened && 'illPosed' in opened && opened.illPosed.needsRidge

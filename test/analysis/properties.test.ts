@@ -21,7 +21,7 @@ import {
   standardized,
   sum,
 } from '../model/support';
-import { draws, sampled } from '../support/draws';
+import { sampled } from '../support/draws';
 
 const ALL = ['features', 'basis', 'subset', 'ridge', 'quadratic'];
 
@@ -45,7 +45,7 @@ const configs = (family) =>
 const forConfigs = (family, check) =>
   fc.assert(
     fc.asyncProperty(configs(family), ({ seed, ...config }) => check(simulate(family, seed), config, seed)),
-    { seed: 1, numRuns: draws(8), endOnFailure: true },
+    { seed: 1, numRuns: 8, endOnFailure: true },
   );
 
 async function expectSameAnalysis(tables, config) {
